@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint template benchmark proof
+
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m clustergrade.authoring.preview --kit-only
+	touch $@
+
+# The browser tests use the system's Chromium or, failing that, Playwright's own.
+.venv/browser: .venv/ready
+	command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install chromium || echo "No browser: its tests will be skipped."
+	touch $@
+
+demo: .venv/ready
+	$(BIN)/clustergrade demo
+
+test: .venv/browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+template: .venv/ready
+	$(BIN)/python -m clustergrade.authoring.preview
+
+benchmark: .venv/ready
+	$(BIN)/python -m benchmarks.grading
+
+proof: .venv/ready
+	$(BIN)/clustergrade verify --seeds 200
+	$(BIN)/python -m benchmarks.mutants

@@ -1,0 +1,103 @@
+"""Hidden checks that compare the student's code with the reference, on the blobs and on iris."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from clustergrade.kit import Fault, Student
+from clustergrade.kit.plots import Scatter
+from clustergrade.trees import first_wrong_merge
+from reference import clustering as reference
+
+from ..selfchecks import lloyd, models, scatters, steps
+from ..selfchecks.data import BLOBS, IRIS
+from ..selfchecks.trials import affordable, attempt
+from .optima import unlucky_mixtures, unreachable_k, usual_mixtures
+
+
+def _cases(student: Student) -> Iterator[steps.Case]:
+    for X, k in [(BLOBS, 3), (IRIS, 3), (IRIS, 6)]:
+        yield steps.random_case(student, X, k)
+
+
+@steps.assign.check(gate=True)
+def labels_match_the_reference(student: Student) -> None:
+    """The labels are right on the blobs and on iris."""
+    for case in _cases(student):
+        steps.judge_labels(student, case, reference.assign_labels(*case[:2]))
+
+
+@steps.means.check(weight=2, gate=True)
+def means_match_the_reference(student: Student) -> None:
+    """The means are right on the blobs and on iris."""
+    for X, centroids, labels in _cases(student):
+        expected = reference.cluster_means(X, labels, len(centroids))
+        steps.judge_means(student, (X, centroids, labels), expected)
+
+
+@steps.inertia.check(gate=True)
+def inertia_matches_the_reference(student: Student) -> None:
+    """The inertia is right on the blobs and on iris."""
+    for case in _cases(student):
+        steps.judge_inertia(student, case, reference.inertia(*case))
+
+
+@lloyd.kmeans.check(weight=6, gate=True)
+def reference_would_not_move(student: Student) -> None:
+    """On the blobs and on iris, a further round would change nothing."""
+    judged = 0
+    # Scaled up, so that stopping at an accepted tolerance leaves no stale label.
+    for X in islice(cycle([IRIS * 20, BLOBS * 5]), 20):
+        trial = attempt(student, 3, student.rng.permutation(X))
+        if step := trial.step:
+            judged += 1
+            used, labels = np.unique(step.labels, return_inverse=True)
+            means = reference.cluster_means(step.X, labels, len(used))
+            again = reference.inertia(step.X, means, reference.assign_labels(step.X, means))
+            if not np.isclose(again, step.inertia, rtol=1e-7):
+                lloyd.require_settled(student, trial)
+        if judged >= affordable(student, 8, at_least=2):
+            return
+    if not judged and trial.problem:
+        raise Fault(trial.problem.id, trial.story, trial.problem.hint)
+
+
+def _reachable(student: Student, data: str) -> None:
+    values = models.inertias_of(student, f"{data}_inertias")
+    if k := unreachable_k(values, data):
+        seen = f"k-means does not end at an inertia of {values[k - 1]:.6g} for k={k} on these data."
+        raise Fault("wrong-inertia", seen, "Fit a new model for each k from 1 to 10, in order.")
+
+
+@models.blobs_elbow.check(weight=2, gate=True)
+def blobs_inertias_are_reachable(student: Student) -> None:
+    """Each value is one that k-means reaches for its k."""
+    _reachable(student, "blobs")
+
+
+@models.iris_elbow.check(weight=2, gate=True)
+def iris_inertias_are_reachable(student: Student) -> None:
+    """Each value is one that k-means reaches for its k."""
+    _reachable(student, "iris")
+
+
+@models.dendrograms.check(gate=True)
+def every_merge_is_closest(student: Student) -> None:
+    """Every merge joins two closest clusters."""
+    for method, Z in models.trees_of(student).items():
+        if first_wrong_merge(Z, pdist(IRIS), method) is not None:
+            raise models.wrong_tree(method)
+
+
+@scatters.gmm_scatter.check()
+def two_pairs_by_component(student: Student) -> None:
+    """Each flower has the colour of its most probable component."""
+    own = scatters.own_model(student, "mixture")
+
+    def right(scatter: Scatter) -> bool:
+        fits = (fit for group in (usual_mixtures, unlucky_mixtures) for fit in group())
+        return own(scatter) or any(scatter.shows(fit.predict(IRIS)) for fit in fits)
+
+    scatters.require_pairs(student.figures(), 2, right, "mixture component")

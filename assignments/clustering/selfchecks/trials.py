@@ -1,0 +1,133 @@
+"""One run of a student's `kmeans`, and reading what it returned."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clustergrade.kit import Call, Failed, Fault, Student
+from clustergrade.kit.judges import LloydStep, lloyd_step
+from clustergrade.kit.plain import as_array, describe
+
+from .steps import K_MEANS, changes_input, own_work
+
+# Steps (see `Call.steps`) on the opening run, up to which code gets all its runs.
+CHEAP = 1500
+
+
+@dataclass(frozen=True)
+class Trial:
+    k: int
+    X: np.ndarray
+    call: Call | None = None
+    step: LloydStep | None = None  # if the result could be judged
+    problem: Fault | None = None  # if not
+
+    @property
+    def settled(self) -> bool:
+        return self.step is not None and self.step.is_fixed_point
+
+    @property
+    def story(self) -> str:
+        """The input, and what went wrong with it."""
+        where = f"With k={self.k} and X of shape {self.X.shape},"
+        if self.step is None:
+            return f"{where} {self.problem.seen if self.problem else ''}"
+        if len(off := self.step.off_centre):
+            found, mean = (
+                np.round(a[off[0]], 2).tolist() for a in (self.step.centroids, self.step.means)
+            )
+            return f"{where} centroid {off[0]} is {found}, but the mean of its points is {mean}."
+        count = len(self.step.misplaced)
+        return (
+            f"{where} {count} point{' is' if count == 1 else 's are'} nearer to another centroid."
+        )
+
+
+def attempt(student: Student, k: int, X: np.ndarray, **options: Any) -> Trial:
+    try:
+        call = student.call("kmeans", k, X, size=len(X) * (k + 1), **options)
+    except Failed as failure:
+        trial = Trial(k, X, problem=failure)
+    else:
+        own_work("kmeans", call, K_MEANS)
+        if call.changed_input:
+            raise changes_input("kmeans")
+        try:
+            trial = Trial(k, X, call, step=_read(call.value, k, X))
+        except Fault as fault:
+            trial = Trial(k, X, call, problem=fault)
+    return trial
+
+
+def affordable(student: Student, runs: int, at_least: int) -> int:
+    """Slow code gets fewer runs, never a lower mark."""
+    if student.seconds_per_call("kmeans") > 2:
+        return at_least
+    return max(at_least, min(runs, runs * CHEAP // max(student.notes["steps"], 1)))
+
+
+def _read(value: object, k: int, X: np.ndarray) -> LloydStep:
+    if not isinstance(value, list) or len(value) != 2:
+        seen = f"`kmeans` returned {describe(value)}, not centroids and labels."
+        raise Fault("no-result", seen, "End with a `return` of both, outside the loop.")
+    try:
+        return _judge(*value, k=k, X=X)
+    except Fault as fault:
+        try:
+            _judge(*value[::-1], k=k, X=X)
+        except Fault:
+            raise fault from None
+    seen = "`kmeans` returned the labels first and the centroids second."
+    raise Fault("swapped-return", seen, "See the order in the docstring.")
+
+
+def _judge(*pair: Any, k: int, X: np.ndarray) -> LloydStep:
+    centroids, labels = as_array(pair[0]), _labels(pair[1], X)
+    if centroids is None or not centroids.ndim:
+        seen = "the centroids that `kmeans` returned are not rows of numbers, all of one length."
+        raise Fault("no-result", seen, "Print them, and look for one that is unlike the rest.")
+    if centroids.ndim == 1 and 1 in (k, X.shape[1]) and centroids.size == k * X.shape[1]:
+        centroids = centroids.reshape(k, -1)
+    if labels is None or labels.ndim != 1 or not np.array_equal(labels, labels.round()):
+        seen = "the labels that `kmeans` returned are not one whole number for each row."
+        raise Fault("no-result", seen, "Return each point's cluster number, in the order of X.")
+    if len(labels) != len(X):
+        seen = f"`kmeans` returned {len(labels)} labels."
+        raise Fault("ignores-input", seen, "Use only the arguments, not the notebook's variables.")
+    if centroids.squeeze().shape != np.empty((k, X.shape[1])).squeeze().shape:
+        seen = f"`kmeans` returned centroids of shape {centroids.shape}."
+        raise Fault(
+            "no-result", seen, "There is a row for each cluster, as wide as X. Check `axis`."
+        )
+    if not np.isfinite(centroids).all():
+        raise Fault("no-result", "`kmeans` returned a centroid that is NaN or infinite.")
+    # Clusters may be numbered from 0 or from 1.
+    steps = [
+        lloyd_step(X, centroids.reshape(k, -1), labels.astype(int) - first)
+        for first in (0, 1)
+        if first <= labels.min() and labels.max() < k + first
+    ]
+    if not steps:
+        seen = f"`kmeans` returned labels from {labels.min():g} to {labels.max():g}."
+        raise Fault("no-result", seen, "Label j stands for row j of the centroids.")
+    return min(steps, key=lambda step: len(step.off_centre))
+
+
+def _labels(value: object, X: np.ndarray) -> np.ndarray | None:
+    """Labels as a vector, also from a dict of each cluster's row numbers or points."""
+    if not (
+        isinstance(value, dict) and all(isinstance(v, list | np.ndarray) for v in value.values())
+    ):
+        labels = as_array(value)
+        return labels.ravel() if labels is not None and labels.shape == (len(X), 1) else labels
+    labels = np.full(len(X), np.nan)
+    for cluster, items in value.items():
+        members = as_array(items)
+        if members is None or not isinstance(cluster, int | float):
+            return None
+        if members.ndim == 1:
+            labels[np.isin(range(len(X)), members)] = cluster
+        elif members.shape[1:] == X.shape[1:]:
+            labels[np.isclose(X[:, None], members).all(axis=2).any(axis=1)] = cluster
+    return labels

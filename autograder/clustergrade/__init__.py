@@ -1,0 +1,1 @@
+"""Auto-graded clustering coursework for nbgrader."""

@@ -1,0 +1,117 @@
+"""Finding an assignment's content, in a course or in the installed package, and loading it."""
+
+import importlib
+import importlib.metadata
+import sys
+import traceback
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from .authoring.worksheet import Worksheet, read_worksheet
+from .errors import UserError
+from .files import digest
+from .kit.questions import Question, questions_in
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the content inside the package; a checkout has it at the top.
+SHIPPED = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parents[1]
+CONTENT_FOLDERS = ("assignments", "reference")
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "matplotlib", "pandas", "seaborn")
+
+
+def assignment_names(root: Path) -> list[str]:
+    return sorted(path.parent.name for path in root.glob("assignments/*/worksheet.py"))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    root: Path  # holds assignments/ and reference/
+    name: str
+
+    @classmethod
+    def find(cls, name: str, root: Path) -> "Assignment":
+        known = assignment_names(root)
+        if not known:
+            raise UserError(
+                f"{root.resolve()} has no assignments/ yet; run `clustergrade init` on it."
+            )
+        if name not in known:
+            raise UserError(
+                f"There is no assignment called {name!r}; choose from: {', '.join(known)}."
+            )
+        return cls(root.resolve(), name)
+
+    @property
+    def folder(self) -> Path:
+        return self.root / "assignments" / self.name
+
+    @property
+    def reference(self) -> Path:
+        return self.root / "reference" / f"{self.name}.py"
+
+    @cached_property
+    def worksheet(self) -> Worksheet:
+        return read_worksheet(self.folder / "worksheet.py")
+
+    def sources(self, module: str) -> list[Path]:
+        """The files of `checks` or `selfchecks`, each of which is one file or a package."""
+        return sorted([*self.folder.glob(f"{module}.py"), *self.folder.glob(f"{module}/**/*.py")])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that could change a result. Points cannot."""
+        engine = [
+            path
+            for path in sorted(PACKAGE.rglob("*.py"))
+            if "content" not in path.relative_to(PACKAGE).parts
+        ]
+        files = [*engine, *self.sources("checks"), *self.sources("selfchecks"), self.reference]
+        cells = [(cell.id, cell.source) for cell in self.worksheet.cells if cell.kind != "text"]
+        versions = [importlib.metadata.version(library) for library in _LIBRARIES]
+        return digest([*(path.read_bytes() for path in files if path.exists()), cells, versions])
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        """The questions that are marked automatically, with their hidden checks."""
+        try:
+            questions = questions_in(self._import_checks())
+        except Exception as error:
+            raise UserError(self._locate(error)) from error
+        asked = {task.id for task in self.worksheet.tasks if not task.prose}
+        for id in sorted(asked ^ set(questions)):
+            lacks = "has no checks in QUESTIONS" if id in asked else "is not in the worksheet"
+            raise UserError(f"{self.folder}: the question {id!r} {lacks}.")
+        for question in questions.values():
+            if not sum(check.weight for check in question.checks):
+                raise UserError(f"{self.folder}: no check of {question.id!r} has any weight.")
+        return questions
+
+    def _import_checks(self) -> ModuleType:
+        """Import from this root alone and leave no trace, so that courses can share a process."""
+
+        def take_modules() -> dict[str, ModuleType]:
+            names = [name for name in sys.modules if name.split(".")[0] in CONTENT_FOLDERS]
+            return {name: sys.modules.pop(name) for name in names}
+
+        others, skipped_bytecode = take_modules(), sys.dont_write_bytecode
+        sys.dont_write_bytecode = True  # cached bytecode can miss an edit made in the same second
+        try:
+            for name in CONTENT_FOLDERS:
+                sys.modules[name] = ModuleType(name)
+                sys.modules[name].__path__ = [str(self.root / name)]
+            importlib.invalidate_caches()
+            return importlib.import_module(f"assignments.{self.name}.checks")
+        finally:
+            take_modules()
+            sys.modules.update(others)
+            sys.dont_write_bytecode = skipped_bytecode
+
+    def _locate(self, error: Exception) -> str:
+        if isinstance(error, SyntaxError):
+            return f"{error.filename}, line {error.lineno}: {error.msg}."
+        content = tuple(str(self.root / name) for name in CONTENT_FOLDERS)
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f"{f.filename}, line {f.lineno}" for f in frames if f.filename.startswith(content)]
+        return f"{own[-1] if own else self.folder}: {type(error).__name__}: {error}."

@@ -1,0 +1,1 @@
+"""Worksheet + reference -> the nbgrader source notebook and the student template."""

@@ -1,0 +1,38 @@
+"""The author's right and wrong answers, in `variants/*.py`."""
+
+from dataclasses import dataclass
+
+from ..assignment import Assignment
+from ..errors import UserError
+from .worksheet import percent_cells
+
+
+@dataclass(frozen=True)
+class Variant:
+    question: str
+    name: str
+    source: str
+    faults: list[str]  # none for a right answer
+    at_least: float  # bounds on the share of the question that a wrong answer earns
+    at_most: float
+    where: str
+
+
+def read_variants(assignment: Assignment) -> list[Variant]:
+    questions = {task.id for task in assignment.worksheet.tasks}
+    variants: dict[tuple[str, str], Variant] = {}
+    for path in sorted(assignment.folder.glob("variants/*.py")):
+        for cell, where in percent_cells(path):
+            options = cell.metadata
+            if not options.keys() - {"lines_to_next_cell"}:
+                continue
+            key = (options.get("question"), options.get("name"))
+            if key[0] not in questions or not isinstance(key[1], str) or key in variants:
+                raise UserError(
+                    f'{where}: a variant needs the `question="..."` that it answers, and a new `name="..."`.'
+                )
+            bounds = options.get("at_least", 0.0), options.get("at_most", 0.999)
+            variants[key] = Variant(
+                *key, cell.source, str(options.get("faults", "")).split(), *bounds, where
+            )
+    return list(variants.values())

@@ -1,0 +1,222 @@
+"""The command line: parse, call, print. Each command imports what it needs, so `--help` is quick."""
+
+import json
+import os
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .errors import UserError
+from .sandbox.launcher import ONE_THREAD
+
+if TYPE_CHECKING:
+    from .assignment import Assignment
+
+app = typer.Typer(
+    help="Auto-graded clustering coursework for nbgrader.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment, such as clustering.")]
+AnyName = Annotated[
+    str | None, typer.Argument(metavar="[NAME]", help="The assignment; by default, all.")
+]
+CourseFolder = Annotated[Path, typer.Option("--course", metavar="DIR", help="The nbgrader course.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, max=512, metavar="N", help="How many at once; by default, one a core."),
+]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run students' code with access to all your files.")
+]
+HERE = Path()
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-course")) -> None:
+    """Take a made-up class from release to feedback."""
+    from .demo import new_course, run_class
+    from .terminal import say
+
+    course = new_course(folder)
+    for assignment in _chosen(None, course.root):
+        say(
+            f"{assignment.name}: releasing, handing in and collecting through nbgrader's exchange",
+            "bold",
+        )
+        pages = run_class(
+            course, assignment, partial(_grade, folder, assignment.name, None, False, None)
+        )
+        say()
+        say("Feedback was released and fetched. Open a page:", "bold")
+        for page in pages:
+            say(f"  {page}")
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make an nbgrader course, or add the assignments to one."""
+    from .assignment import SHIPPED, assignment_names
+    from .gradebook.init import init as set_up
+    from .terminal import note, say
+
+    for warning in set_up(folder):
+        note(warning)
+    names = assignment_names(SHIPPED)
+    say(f"{folder} is ready, with: {', '.join(names)}.", "bold")
+    say("The installed package holds the solutions, so keep it where students cannot read it.")
+    say(f"Next, in {folder}: `nbgrader release_assignment {names[0]}`.")
+
+
+@app.command()
+def build(name: AnyName = None, course: CourseFolder = HERE) -> None:
+    """Turn a worksheet into the solved and the released notebook."""
+    from .gradebook.build import build as build_one
+    from .gradebook.course import Course
+    from .terminal import say
+
+    opened = Course.open(course)
+    for assignment in _chosen(name, opened.root):
+        build_one(opened, assignment)
+        say(
+            f"Built {opened.folder('release', assignment.name)} ({assignment.worksheet.points:g} points)."
+        )
+
+
+@app.command()
+def verify(
+    name: AnyName = None,
+    course: CourseFolder = HERE,
+    seeds: Annotated[
+        int, typer.Option(min=1, help="Try each right answer on this many seeds.")
+    ] = 1,
+    jobs: Jobs = None,
+) -> None:
+    """Prove an assignment's checks on the reference, the blank and each variant."""
+    from .terminal import count, progress, say
+    from .verify import trials
+    from .verify import verify as run
+
+    failed = False
+    for assignment in _chosen(name, _content_root(course)):
+        chosen, problems = trials(assignment, seeds), []
+        with progress(f"Verifying {assignment.name}") as advance:
+            for done, found in enumerate(run(assignment, chosen, jobs), 1):
+                problems += found
+                advance(done, len(chosen))
+        for problem in sorted(problems):
+            say(problem, "red")
+        right, wrong = (sum(trial.name == kind for trial in chosen) for kind in ("right", "wrong"))
+        tried = f"the reference, the blank, {right // seeds} right and {wrong} wrong variants"
+        verdict = count(len(problems), "problem") if problems else "all as expected"
+        say(f"{assignment.name}: {tried}, on {count(seeds, 'seed')}: {verdict}.", "bold")
+        failed = failed or bool(problems)
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def grade(
+    name: Name,
+    course: CourseFolder = HERE,
+    jobs: Jobs = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Grade what was collected: marks into the gradebook, and a page for each student."""
+    _grade(course, name, jobs, force, not no_sandbox)
+
+
+def _grade(folder: Path, name: str, jobs: int | None, force: bool, isolate: bool | None) -> None:
+    started = time.monotonic()
+    from .assignment import Assignment
+    from .gradebook.batch import open_writer
+    from .gradebook.course import Course
+    from .grading.pool import Pool, usable_cores
+    from .terminal import note, progress, show_summary
+
+    course = Course.open(folder)
+    assignment = Assignment.find(name, course.root)
+    if not (students := course.students(name)):
+        raise UserError(
+            f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` first."
+        )
+    with (
+        Pool(assignment, min(jobs or usable_cores(), len(students)), isolate) as pool,
+        open_writer(
+            course, assignment, lambda: note("Waiting for another run to finish.")
+        ) as writer,
+        progress("Grading") as advance,
+    ):
+        summary = writer.grade(pool, students, force, advance)
+    show_summary(summary, assignment, time.monotonic() - started)
+
+
+@app.command()
+def check(
+    name: Name,
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Notebooks or .py files.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one object for each file.")
+    ] = False,
+    course: CourseFolder = HERE,
+    jobs: Jobs = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Grade loose files. Needs no course, and writes nothing."""
+    from .grading import loose
+    from .terminal import show_file
+
+    [assignment] = _chosen(name, _content_root(course))
+    results = loose.grade_files(assignment, [Path(file) for file in files], not no_sandbox, jobs)
+    reports = [loose.as_json(*pair, assignment) for pair in zip(files, results, strict=True)]
+    if as_json:
+        print(json.dumps(reports, indent=1))
+    for report in [] if as_json else reports:
+        show_file(report)
+
+
+def _content_root(course: Path) -> Path:
+    """A course's own content comes before what was shipped."""
+    from .assignment import SHIPPED, assignment_names
+
+    return course if course != HERE or assignment_names(course) else SHIPPED
+
+
+def _chosen(name: str | None, root: Path) -> list["Assignment"]:
+    from .assignment import Assignment, assignment_names
+
+    return [
+        Assignment.find(each, root) for each in ([name] if name else assignment_names(root) or [""])
+    ]
+
+
+def main() -> None:
+    os.environ.update(ONE_THREAD)  # before NumPy loads: the parallelism is between submissions
+    try:
+        app()
+    except UserError as error:
+        _stop(str(error))
+    except OSError as error:
+        _stop(
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Put that right and run again; finished work is kept."
+        )
+    except Exception as error:
+        if not type(error).__module__.startswith("sqlalchemy"):
+            raise
+        _stop(
+            f"The gradebook cannot be used: {getattr(error, 'orig', error)}. Put that right and run again; finished work is kept."
+        )
+
+
+def _stop(message: str) -> None:
+    from .terminal import note
+
+    note(message)
+    sys.exit(1)

@@ -1,0 +1,93 @@
+"""`clustergrade demo`: a made-up class, taken through nbgrader's own exchange."""
+
+import shutil
+import sys
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange import ExchangeFactory
+
+from .assignment import Assignment
+from .authoring.notebooks import notebook, to_bytes
+from .authoring.solutions import solutions
+from .authoring.variants import read_variants
+from .errors import UserError
+from .gradebook.course import QUIET, Course
+from .gradebook.init import init
+
+_MARKER = ".clustergrade-demo"
+
+
+def new_course(folder: Path) -> Course:
+    """Only an earlier demo is ever replaced."""
+    if (folder / _MARKER).exists():
+        for path in folder.iterdir():
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} is not empty; give the demo a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _MARKER).write_text("The next `clustergrade demo` here replaces this folder.\n")
+    init(folder)
+    return Course.open(folder)
+
+
+def sample_class(assignment: Assignment) -> dict[str, bytes]:
+    """The notebook of each student in the assignment's `demo.toml`."""
+    solved = solutions(assignment.worksheet, assignment.reference)
+    solved = {
+        id: "\n".join(line for line in source.split("\n") if not line.endswith(" SOLUTION"))
+        for id, source in solved.items()
+    }
+    variants = {(each.question, each.name): each.source for each in read_variants(assignment)}
+    notebooks = {}
+    for student, choices in tomllib.loads(
+        (assignment.folder / "demo.toml").read_text("utf-8")
+    ).items():
+        answers = {} if choices.pop("blank", False) else dict(solved)
+        answers |= {question: variants[question, name] for question, name in choices.items()}
+        notebooks[student] = to_bytes(notebook(assignment.worksheet, answers))
+    return notebooks
+
+
+def _exchange(course: Course, action: str, name: str, student: str = "*") -> None:
+    """What `nbgrader release_assignment`, `submit` and the rest each run."""
+    home = course.root / "students" / student
+    options: dict[str, Any] = {"config": course.config, "log": QUIET}
+    directory = CourseDirectory(assignment_id=name, student_id=student, **options)
+    command = getattr(ExchangeFactory(**options), action)(
+        coursedir=directory,
+        authenticator=Authenticator(**options),
+        assignment_dir=str(home),
+        cache=str(home / ".cache"),
+        **options,
+    )
+    if action == "Collect":
+        command.check_owner = False  # one account plays every student
+    command.start()
+
+
+def run_class(course: Course, assignment: Assignment, grade: Callable[[], None]) -> list[Path]:
+    """Release, hand in, collect, grade and give back. Returns the pages that the students get."""
+    name, notebooks = assignment.name, sample_class(assignment)
+    if sys.platform == "win32":  # nbgrader's exchange refuses to run there
+        for student, work in notebooks.items():
+            course.folder("submitted", name, student).mkdir(parents=True)
+            (course.folder("submitted", name, student) / f"{name}.ipynb").write_bytes(work)
+    else:
+        _exchange(course, "ReleaseAssignment", name)
+        for student, work in notebooks.items():
+            (course.root / "students" / student).mkdir(parents=True, exist_ok=True)
+            _exchange(course, "FetchAssignment", name, student)
+            (course.root / "students" / student / name / f"{name}.ipynb").write_bytes(work)
+            _exchange(course, "Submit", name, student)
+        _exchange(course, "Collect", name)
+    grade()
+    if sys.platform != "win32":
+        _exchange(course, "ReleaseFeedback", name)
+        for student in notebooks:
+            _exchange(course, "FetchFeedback", name, student)
+    return [course.folder("feedback", name, student) / f"{name}.html" for student in notebooks]

@@ -1,0 +1,1 @@
+"""Rendering results for students. Nothing here computes a score."""

@@ -1,0 +1,75 @@
+"""One self-contained HTML page for each student."""
+
+import re
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..authoring.worksheet import Worksheet
+from ..files import digest
+from ..kit.questions import distinct_faults
+from ..records import WHOLE, Marks, Result, Submission
+from . import text
+from .drawing import svg
+
+Answers = dict[str, str]  # question -> HTML
+MAX_IMAGES = 6
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds // length:.0f} {unit}s"
+    return "under 2 minutes"
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        markdown=text.markdown,
+        code=text.code,
+        sentence=text.sentence,
+        svg=svg,
+        faults=distinct_faults,
+        duration=_duration,
+        points=lambda score: f"{round(score, 2):g}",
+    )
+    return environment
+
+
+def render_answers(worksheet: Worksheet, result: Result, work: Submission) -> Answers:
+    """The slow half of a page, which needs no marks and so can be done in a worker."""
+    template = _templates().get_template("answer.html")
+    answers = {WHOLE: template.render(source=result.whole, prose=False, images=[])}
+    for task in worksheet.tasks:
+        images = [image for piece in work.written(task.id) for image in piece.images][:MAX_IMAGES]
+        source = result.questions[task.id].answer
+        answers[task.id] = template.render(source=source, prose=task.prose, images=images)
+    return answers
+
+
+def render_page(
+    worksheet: Worksheet, result: Result, marks: Marks, answers: Answers, stamp: str
+) -> str:
+    page = _templates().get_template("page.html")
+    return page.render(
+        worksheet=worksheet, result=result, marks=marks, answers=answers, stamp=stamp
+    )
+
+
+def stamp(worksheet: Worksheet, key: str, marks: Marks) -> str:
+    """Changes with anything that the page shows."""
+    return digest([worksheet.fingerprint, key, marks])
+
+
+def stamp_in(start_of_page: bytes) -> str | None:
+    found = re.search(rb'name="clustergrade" content="(\w+)"', start_of_page)
+    return found[1].decode() if found else None

@@ -1,0 +1,65 @@
+"""Students' text, made safe to show."""
+
+import re
+from functools import cache
+from typing import Any
+
+import nh3
+from latex2mathml.converter import convert as latex_to_mathml
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+MAX_HIGHLIGHTED = 20_000
+MAX_SHOWN = 100_000
+_MATHML = "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mtable mtr mtd mstyle"
+
+
+def _mathematics(latex: str, options: dict[str, Any]) -> str:
+    try:
+        mathml = latex_to_mathml(latex, display="block" if options["display_mode"] else "inline")
+    except Exception:  # the converter has many exceptions, and no common one
+        return str(escape(f"${latex}$"))
+    return nh3.clean(
+        mathml, tags=set(_MATHML.split()), attributes={"*": {"display", "stretchy", "mathvariant"}}
+    )
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return parser.disable(["image", "link", "autolink", "reference"]).use(
+        dollarmath_plugin, renderer=_mathematics, allow_labels=False
+    )
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_markdown().render(text[:MAX_SHOWN]))
+
+
+def code(source: str) -> Markup:
+    if len(source) > MAX_HIGHLIGHTED:
+        return escape(source[:MAX_SHOWN] + "\n..." * (len(source) > MAX_SHOWN))
+    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+
+
+def sentence(text: str) -> Markup:
+    """Plain text, but for `names` in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def inert_markdown(text: str) -> str:
+    """For nbgrader's own pages, which would run HTML and follow links that Markdown holds."""
+    text = re.sub(r"<(?=[^\s=\d-])", "< ", text)
+    text = re.sub(
+        r"\\(?=href|style|class|cssId|require|unicode)", r"\\ ", text
+    )  # MathJax's ways out
+    return re.sub(r"\](?=[(\[:])", "] ", text).replace("```mermaid", "```")
+
+
+def terminal(text: str) -> str:
+    """One line, with nothing that a terminal would act on."""
+    return "".join(each if each.isprintable() else "?" for each in text)

@@ -1,0 +1,42 @@
+"""Writing files and folders so that an interruption leaves the old one or the new, never half."""
+
+import hashlib
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+
+def write_file(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_bytes(data)
+    if path.exists():
+        shutil.copymode(path, draft)
+    draft.replace(path)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) -> None:
+    """Replace `folder`. For a moment it is missing, which the next run puts right."""
+    draft, old = (folder.with_name(f".{folder.name}.{suffix}") for suffix in ("new", "old"))
+    for leftover in (draft, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    draft.mkdir(parents=True)
+    for name, data in files.items():
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).write_bytes(data)
+        (draft / name).chmod(mode)
+    if mode & 0o020:  # nbgrader's `groupshared`
+        draft.chmod(0o2775)
+    if folder.exists():
+        folder.rename(old)
+    draft.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def digest(parts: Iterable[object]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(
+            hashlib.sha256(part if isinstance(part, bytes) else repr(part).encode()).digest()
+        )
+    return total.hexdigest()[:32]

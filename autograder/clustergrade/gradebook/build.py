@@ -1,0 +1,85 @@
+"""`clustergrade build`: a worksheet -> `source/`, `release/` and the gradebook's list of cells."""
+
+import json
+from pathlib import Path
+
+import nbformat
+from nbgrader import api
+from nbgrader.preprocessors import SaveCells
+
+from ..assignment import Assignment
+from ..authoring.notebooks import KIT, Notebook, notebook, released_kit, template, to_bytes
+from ..authoring.solutions import solutions
+from ..errors import UserError
+from ..files import digest, write_file, write_folder
+from .course import QUIET, Course
+
+
+def build(course: Course, assignment: Assignment) -> None:
+    """Everything that can be refused is tried before any file is touched."""
+    name = assignment.name
+    assignment.questions  # noqa: B018 - a broken check should stop the release
+    solved = notebook(assignment.worksheet, solutions(assignment.worksheet, assignment.reference))
+    solved["metadata"]["clustergrade"] = {"cells": _content(solved)}
+    released, kit = template(assignment.worksheet), released_kit(assignment)
+    with course.lock():
+        refuse_to_overwrite(course, name)
+        _register(course, name, released)
+        for step, book in [("source", solved), ("release", released)]:
+            folder = course.folder(step, name)
+            write_file(folder / f"{name}.ipynb", to_bytes(book))
+            write_folder(folder / KIT, kit, course.file_mode)
+
+
+def _content(book: Notebook) -> str:
+    return digest(
+        "".join(cell["source"]) for cell in book["cells"] if "".join(cell["source"]).strip()
+    )
+
+
+def refuse_to_overwrite(course: Course, name: str) -> None:
+    for path in sorted(course.folder("source", name).glob("*.ipynb")):
+        if not (stamp := _stamp(path, name)):
+            raise UserError(
+                f"The course already has its own assignment called {name!r} ({path}); rename one of them."
+            )
+        if stamp != _content(json.loads(path.read_bytes())):
+            raise UserError(
+                f"{path} was edited by hand, and building would lose that; "
+                f"make the change in assignments/{name}/worksheet.py, and delete the notebook."
+            )
+
+
+def _stamp(path: Path, name: str) -> str | None:
+    try:
+        return (
+            str(json.loads(path.read_bytes())["metadata"]["clustergrade"]["cells"])
+            if path.stem == name
+            else None
+        )
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def _register(course: Course, name: str, released: Notebook) -> None:
+    url = course.directory.db_url
+    cells = {
+        cell["metadata"]["nbgrader"]["grade_id"]
+        for cell in released["cells"]
+        if "nbgrader" in cell["metadata"]
+    }
+    with api.Gradebook(url, course.directory.course_id) as gradebook:
+        assignment = gradebook.update_or_create_assignment(name)
+        if any(each.name != name for each in assignment.notebooks):
+            raise UserError(
+                f"The gradebook already has its own assignment called {name!r}; rename one of them."
+            )
+        changed = cells ^ {cell.name for each in assignment.notebooks for cell in each.source_cells}
+        if changed and assignment.num_submissions:
+            questions = ", ".join(sorted({id.removeprefix("check-") for id in changed}))
+            raise UserError(
+                f"Questions cannot be added or removed ({questions}) once work has been graded, "
+                "as nbgrader keeps a mark for each; set a question's points to 0 to withdraw it."
+            )
+    resources = {"nbgrader": {"notebook": name, "assignment": name, "db_url": url}}
+    SaveCells(log=QUIET).preprocess(nbformat.from_dict(released), resources)

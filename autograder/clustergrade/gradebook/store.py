@@ -1,0 +1,50 @@
+"""What nbgrader's schema lacks. It is one more table in the gradebook, written with the marks."""
+
+from dataclasses import dataclass
+
+import msgspec
+import sqlalchemy as sql
+
+from ..errors import UserError
+from ..records import Result
+
+FORMAT = 1
+
+results = sql.Table(
+    "clustergrade_result",
+    sql.MetaData(),
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("student", sql.String(128), primary_key=True),
+    sql.Column("format", sql.Integer, nullable=False),
+    sql.Column("key", sql.String(80), nullable=False),  # what was graded, and by which checks
+    sql.Column("result", sql.Text, nullable=False),
+)
+
+
+@dataclass(frozen=True)
+class Stored:
+    key: str
+    result: Result
+
+
+def keys(db: sql.Connection, assignment: str) -> dict[str, str]:
+    rows = db.execute(
+        sql.select(results.c.student, results.c.key, results.c.format).where(
+            results.c.assignment == assignment
+        )
+    ).all()
+    if any(row.format > FORMAT for row in rows):
+        raise UserError("This gradebook was written by a newer clustergrade; upgrade to open it.")
+    return {row.student: row.key for row in rows}
+
+
+def load(db: sql.Connection, assignment: str, student: str) -> Stored | None:
+    row = db.execute(results.select().filter_by(assignment=assignment, student=student)).first()
+    return row and Stored(row.key, msgspec.json.decode(row.result, type=Result))
+
+
+def save(db: sql.Connection, assignment: str, student: str, stored: Stored) -> None:
+    whose = {"assignment": assignment, "student": student}
+    result = msgspec.json.encode(stored.result).decode()
+    db.execute(results.delete().filter_by(**whose))
+    db.execute(results.insert(), whose | {"format": FORMAT, "key": stored.key, "result": result})

@@ -1,0 +1,1 @@
+"""Checks x answers -> `Result`. It knows nothing of databases or HTML."""

@@ -1,0 +1,228 @@
+"""Grading one submission: run each block, then put its question's checks to the process."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..assignment import Assignment
+from ..errors import UserError
+from ..kit.questions import Outcome, Question
+from ..kit.seeding import seed_from
+from ..kit.student import Failed, Student
+from ..records import WHOLE, QuestionResult, Result, Submission
+from ..sandbox.launcher import Launcher
+from ..sandbox.session import CellRun, OverBudget, Session
+
+# Not the self-checks' seed, so that answers cannot be looked up for the data that students see.
+SEED = 7919
+
+
+def grade(
+    submission: Submission,
+    assignment: Assignment,
+    launcher: Launcher,
+    seed: int = SEED,
+    only: Collection[str] | None = None,
+) -> Result:
+    if submission.unreadable:
+        return ungraded(submission, assignment, submission.review)
+    questions = {
+        id: each for id, each in assignment.questions.items() if only is None or id in only
+    }
+    session = Session(launcher, submission.support)
+    try:
+        return _Run(submission, questions, session, seed).result()
+    except (UserError, OSError):  # the machine's trouble, which would strike everyone alike
+        raise
+    except Exception as error:
+        cause = f"the grader failed ({type(error).__name__}: {error})"
+        return ungraded(submission, assignment, cause)
+    finally:
+        session.close()
+
+
+def ungraded(submission: Submission, assignment: Assignment, cause: str) -> Result:
+    tasks = assignment.worksheet.tasks
+    questions = {
+        task.id: QuestionResult(submission.answer(task.id), review=cause) for task in tasks
+    }
+    return Result(questions, submission.answer(WHOLE), ungraded=cause)
+
+
+class _Run:
+    """Also the `Work` that the checks' `Student` looks at."""
+
+    def __init__(
+        self, submission: Submission, questions: Mapping[str, Question], session: Session, seed: int
+    ) -> None:
+        self._submission, self._questions, self._session, self._seed = (
+            submission,
+            questions,
+            session,
+            seed,
+        )
+        self.probe = session.probe
+        self._runs: dict[str, list[CellRun]] = {block: [] for block in submission.blocks}
+        self._outcomes: dict[str, list[Outcome]] = {}
+        self._loose_cells: list[int] = []  # cells that are not known to answer any one question
+        self._saw_figures: set[str] = set()
+        self._finished = False
+
+    def figures(self, question: str) -> list[Any]:
+        self._saw_figures.add(question)
+        cells = {run.id for block in (WHOLE, question) for run in self._runs.get(block, [])}
+        return self._session.figures(cells | set(self._loose_cells if self._finished else ()))
+
+    def printed(self, question: str) -> str:
+        pieces = self._submission.written(question) or self._submission.written(WHOLE)
+        return "\n".join(piece.text for piece in pieces)
+
+    def result(self) -> Result:
+        unfinished = ""
+        try:
+            for block in self._submission.blocks:
+                self._run_block(block)
+                self._check(block)
+            self._finished = True
+            for id in self._outcomes:
+                self._try_again(id)
+        except OverBudget as cause:
+            unfinished = str(cause)
+        questions = {
+            id: self._conclude(id, unfinished) for id in self._submission.blocks if id != WHOLE
+        }
+        if self._submission.review:
+            first = next(iter(questions))
+            questions[first] = replace(questions[first], review=self._submission.review)
+        return Result(
+            questions, self._submission.answer(WHOLE), self._submission.repairs + self._repairs()
+        )
+
+    def _run_block(self, block: str) -> None:
+        self._runs[block] = []
+        pieces = [piece for piece in self._submission.blocks[block] if not piece.prose]
+        for index, piece in enumerate(pieces):
+            run = self._session.run_cell(
+                piece.source, None if index else seed_from(self._seed, block)
+            )
+            if piece.role != "setup":
+                self._runs[block].append(run)
+                self._loose_cells += [run.id] * (piece.role == "own")
+            elif run.failures and not any(self._runs.values()):
+                raise RuntimeError(f"a cell of the worksheet itself {run.failures[0].what}")
+
+    def _check(self, id: str, settled: Mapping[str, Outcome] | None = None) -> None:
+        if id in self._questions:
+            student = Student(self, self._seed, self._session.patience)
+            self._outcomes[id] = self._questions[id].run(student, settled)
+
+    def _try_again(self, id: str) -> None:
+        """What was missing may have been defined or drawn further down. Wrong answers stand."""
+        before = self._outcomes[id]
+        located = any(piece.role == "answer" for piece in self._submission.blocks[id])
+        misplaced = id in self._saw_figures and not located
+        lacked_a_name = any(failure.kind == "NameError" for failure in self._failures(id))
+        if WHOLE in self._runs or all(outcome.passed for outcome in before):
+            return
+        if lacked_a_name and not any(failure.id == "timeout" for failure in self._failures(id)):
+            first_runs = self._runs[id]
+            self._run_block(id)
+            if len(self._failures(id)) < sum(len(run.failures) for run in first_runs):
+                misplaced = True  # the first attempt was not what the student saw
+        open_again = [
+            each
+            for each in before
+            if not each.passed and (each.undefined or each.skipped or misplaced)
+        ]
+        if any(not each.skipped for each in open_again):
+            self._check(id, {each.check: each for each in before if each not in open_again})
+            after = self._outcomes[id]
+            gained = (
+                QuestionResult(outcomes=after).fraction > QuestionResult(outcomes=before).fraction
+            )
+            if id in self._saw_figures and not gained:  # other questions' figures explain nothing
+                self._outcomes[id] = before
+
+    def _failures(self, block: str) -> list[Failed]:
+        failures = [failure for run in self._runs.get(block, []) for failure in run.failures]
+        return [failure for failure in failures if failure.kind != "NotImplementedError"]
+
+    def _conclude(self, id: str, unfinished: str) -> QuestionResult:
+        answer, outcomes = self._submission.answer(id), self._outcomes.get(id, [])
+        failures = self._failures(id) or self._failures(WHOLE)
+        if id not in self._questions:
+            return QuestionResult(answer)
+        if outcomes and all(outcome.passed for outcome in outcomes):
+            return QuestionResult(
+                answer, outcomes, [failure.seen for failure in self._failures(id)[:3]]
+            )
+        if (
+            not answer
+            and all(each.fault in ("", "not-attempted") and not each.credit for each in outcomes)
+            and not failures
+        ):
+            outcomes = [
+                replace(each, seen="No answer was given.") if each.fault else each
+                for each in outcomes
+            ]
+        if failures and (self._failures(id) or self._mentions(outcomes)):
+            # The name is missing because the line that sets it failed: say that instead.
+            cause = failures[0]
+            outcomes = [
+                replace(each, fault=cause.id, seen=cause.seen, hint=cause.hint)
+                if each.fault == "not-attempted"
+                else each
+                for each in outcomes
+            ]
+        else:
+            failures = []
+        told = {outcome.seen for outcome in outcomes}
+        reviews = [
+            each.review
+            for each in (*outcomes, *failures, *self._failed_imports(outcomes, failures))
+        ]
+        review = next(filter(None, reviews), unfinished)
+        return QuestionResult(
+            answer, outcomes, [each.seen for each in failures[:3] if each.seen not in told], review
+        )
+
+    def _mentions(self, outcomes: list[Outcome]) -> bool:
+        """In a script, whether a missing name is one that the student tried to define."""
+        names = {
+            name
+            for each in outcomes
+            if each.undefined
+            for name in re.findall(r"`(\w+)`", each.seen)
+        }
+        code = self._submission.answer(WHOLE)
+        return any(
+            re.search(rf"^(?:def {name}\(|{name} *=(?! *\.\.\.))", code, re.MULTILINE)
+            for name in names
+        )
+
+    def _failed_imports(self, outcomes: list[Outcome], failures: list[Failed]) -> list[Failed]:
+        """Failures anywhere that were the grader's doing, on a line with a name that was missed."""
+        messages = " ".join(each.seen for each in (*outcomes, *failures))
+        missed = set(re.findall(r"name '(\w+)' is not defined", messages))
+        everywhere = (failure for block in self._runs for failure in self._failures(block))
+        return [
+            each
+            for each in everywhere
+            if each.review and missed & set(re.findall(r"\w+", each.code))
+        ]
+
+    def _repairs(self) -> list[str]:
+        failures = [failure for block in self._runs for failure in self._failures(block)]
+        seen = {
+            "Ignored shell commands, installs and display settings.": any(
+                run.used_shell for runs in self._runs.values() for run in runs
+            ),
+            "Skipped statements that failed, and ran the rest.": any(
+                f.id == "error" for f in failures
+            ),
+            "Skipped statements that never ended, and ran the rest.": any(
+                f.id == "timeout" for f in failures
+            ),
+        }
+        return [sentence for sentence, happened in seen.items() if happened]

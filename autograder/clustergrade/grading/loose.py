@@ -1,0 +1,54 @@
+"""Grading files that belong to no course, for `clustergrade check` and pytest."""
+
+from pathlib import Path
+from typing import Any
+
+from ..assignment import Assignment
+from ..errors import UserError
+from ..intake.choose import read_submission
+from ..records import Result
+from ..sandbox.launcher import Launcher
+from .grader import grade
+from .pool import Pool, usable_cores
+from .scores import automatic_score, fault_ids, message
+
+
+def _grade_file(file: Path, assignment: Assignment, launcher: Launcher) -> Result:
+    return grade(
+        read_submission(file.resolve(), assignment.name, assignment.worksheet), assignment, launcher
+    )
+
+
+def grade_files(
+    assignment: Assignment, files: list[Path], isolate: bool = True, jobs: int | None = None
+) -> list[Result]:
+    for file in files:
+        if not file.is_file():
+            raise UserError(
+                f"{file} is a folder, not a file." if file.is_dir() else f"There is no file {file}."
+            )
+    secrets = {file.resolve() for file in files}
+    with Pool(assignment, min(jobs or usable_cores(), len(files)), isolate, secrets) as pool:
+        results = dict(pool.map(_grade_file, list(dict.fromkeys(files))))
+    return [results[file] for file in files]
+
+
+def as_json(file: str, result: Result, assignment: Assignment) -> dict[str, Any]:
+    questions: list[dict[str, Any]] = [
+        {
+            "id": task.id,
+            "score": automatic_score(task, result) or 0.0,
+            "max_score": task.points,
+            "faults": fault_ids(result.questions[task.id]),
+            "message": message(task, result.questions[task.id]),
+        }
+        for task in assignment.worksheet.tasks
+    ]
+    return {
+        "file": file,
+        "score": round(sum(question["score"] for question in questions), 2),
+        "max_score": assignment.worksheet.points,
+        "needs_review": bool(result.reviews),
+        "repairs": result.repairs,
+        "questions": questions,
+    }

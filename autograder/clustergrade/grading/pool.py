@@ -1,0 +1,122 @@
+"""Grading many submissions at once. Workers hold the checks; only the caller writes anything."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+from pathlib import Path
+from typing import Self, TypeVar
+
+from ..assignment import Assignment
+from ..errors import UserError
+from ..sandbox.launcher import Launcher, Sandbox
+from ..sandbox.process import NoIsolation, StudentProcess
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+_worker: tuple[Assignment, Launcher]
+
+
+def usable_cores() -> int:
+    from joblib import cpu_count  # it knows about affinity and container quotas
+
+    return int(cpu_count())
+
+
+class Pool:
+    """`isolate=None` is for the author's own code: isolated where that is possible."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        jobs: int,
+        isolate: bool | None = True,
+        secrets: Iterable[Path] = (),
+    ) -> None:
+        self._assignment, self._jobs, self._isolate = assignment, jobs, isolate
+        self._sandbox = Sandbox(jobs, isolate is not False, [assignment.root, *secrets])
+        self._launcher: Launcher | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._sandbox.close()
+
+    @property
+    def launcher(self) -> Launcher:
+        """Proven to work, before any student's code runs."""
+        if self._launcher is None:
+            self._assignment.questions  # noqa: B018 - loads while the sandbox warms up
+            launcher = self._sandbox.launcher
+            try:
+                if launcher.isolate:
+                    StudentProcess(launcher).close()
+            except NoIsolation:
+                if self._isolate:
+                    raise
+                launcher = Launcher(launcher.requests, isolate=False)
+            self._launcher = launcher
+        return self._launcher
+
+    def map(
+        self, work: Callable[[Job, Assignment, Launcher], Done], jobs: Sequence[Job]
+    ) -> Iterator[tuple[Job, Done]]:
+        """Each job with its outcome, as it finishes. `work` must be a module's own function."""
+        if not jobs:
+            return
+        launcher = self.launcher
+        if min(self._jobs, len(jobs)) == 1:
+            yield from ((job, work(job, self._assignment, launcher)) for job in jobs)
+            return
+        # A fork shares the loaded checks. Elsewhere each worker loads its own.
+        forks = launcher.requests is not None
+        assignment = (
+            self._assignment if forks else Assignment(self._assignment.root, self._assignment.name)
+        )
+        context = multiprocessing.get_context("fork" if forks else "spawn")
+        executor = ProcessPoolExecutor(
+            min(self._jobs, len(jobs)), context, _start_worker, (assignment, launcher)
+        )
+        waiting, running = iter(jobs), {}
+        try:
+            while True:
+                # Only a few at a time, so that memory does not grow with the class.
+                for job in islice(waiting, 2 * self._jobs - len(running)):
+                    running[executor.submit(_do, work, job)] = job
+                if not running:
+                    break
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+        except BrokenProcessPool:
+            raise UserError(
+                "A worker was killed, perhaps for want of memory; run again to finish the rest."
+            ) from None
+        finally:
+            for process in multiprocessing.active_children() if running else ():
+                process.terminate()
+            executor.shutdown(cancel_futures=True)
+
+
+def _start_worker(assignment: Assignment, launcher: Launcher) -> None:
+    global _worker
+    _worker = assignment, launcher
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _do(work: Callable[[Job, Assignment, Launcher], Done], job: Job) -> Done:
+    return work(job, *_worker)

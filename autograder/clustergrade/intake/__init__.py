@@ -1,0 +1,1 @@
+"""Whatever was handed in -> `Submission`. Nothing here runs any of it."""

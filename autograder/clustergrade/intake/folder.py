@@ -1,0 +1,137 @@
+"""Listing and reading the files that were handed in, within limits and without following links."""
+
+import io
+import os
+import stat
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from ..authoring.notebooks import KIT
+from ..files import digest
+
+MB = 2**20
+MAX_BYTES = 200 * MB  # in all, with archives expanded
+MAX_FILES = 2000
+MAX_FOLDER_DEPTH = 20
+MAX_ARCHIVE_DEPTH = 3
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own
+_NOT_WORK = {KIT, "__MACOSX", "__pycache__", ".git", ".venv", "venv", ".DS_Store", "feedback"}
+
+
+class Unreadable(Exception):
+    """The message completes a sentence about the file or folder."""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # relative, with "/"
+    data: bytes
+    problem: str = ""  # why there is no data
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._bytes, self._files = MAX_BYTES, MAX_FILES
+
+    def spend(self, size: int = 0) -> None:
+        self._bytes -= size
+        self._files -= 1
+        if self._bytes < 0:
+            raise Unreadable(f"holds more than {MAX_BYTES // MB} MB")
+        if self._files < 0:
+            raise Unreadable(f"holds more than {MAX_FILES} files")
+
+    def walk(self, folder: Path, prefix: str = "") -> Iterator[File]:
+        if prefix.count("/") > MAX_FOLDER_DEPTH:
+            raise Unreadable(f"has folders more than {MAX_FOLDER_DEPTH} deep")
+        for path in sorted(folder.iterdir()):
+            if _is_clutter(path.name) or prefix + path.name in RECEIPTS:
+                continue
+            if path.is_dir() and not path.is_symlink():
+                self.spend()
+                yield from self.walk(path, f"{prefix}{path.name}/")
+            else:
+                yield self.read(path, prefix + path.name)
+
+    def read(self, path: Path, name: str) -> File:
+        name = os.fsencode(name).decode(errors="replace")
+        status = path.lstat()
+        self.spend(status.st_size)
+        if not stat.S_ISREG(status.st_mode):
+            return File(name, b"", "is a link or a device, not a file")
+        try:
+            with open(path, "rb", opener=_without_following) as file:
+                return File(name, file.read(status.st_size))
+        except OSError as error:
+            return File(name, b"", f"cannot be opened ({error.strerror})")
+
+    def expand(self, file: File, depth: int = 0) -> list[File]:
+        if not file.data.startswith(b"PK\x03\x04") or file.name.endswith(
+            (".docx", ".xlsx", ".npz")
+        ):
+            return [file]
+        if depth == MAX_ARCHIVE_DEPTH:
+            raise Unreadable(f"has archives more than {MAX_ARCHIVE_DEPTH} deep")
+        if file.data.count(b"PK\x01\x02") > 50 * MAX_FILES:
+            raise Unreadable(f"holds more than {MAX_FILES} files")
+        members = []
+        try:
+            with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+                for entry in archive.infolist():
+                    parts = PurePosixPath(entry.filename.replace("\\", "/")).parts
+                    if entry.is_dir() or any(map(_is_clutter, parts)):
+                        continue
+                    self.spend(entry.file_size)
+                    # Only for these does zipfile stop expanding at the size that was declared.
+                    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                        raise NotImplementedError
+                    with archive.open(entry) as member:
+                        members.append(
+                            File("/".join([file.name, *parts]), member.read(entry.file_size))
+                        )
+        except Unreadable:
+            raise
+        except Exception:  # zipfile and zlib have no common exception
+            return [File(file.name, b"", "is a damaged, locked or unusual archive")]
+        return [inner for member in members for inner in self.expand(member, depth + 1)]
+
+
+def _is_clutter(name: str) -> bool:
+    return name in _NOT_WORK or name.startswith("._")
+
+
+def _without_following(path: str, flags: int) -> int:
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
+
+
+def read_files(path: Path, expand: bool = True) -> list[File]:
+    """The files of a submitted folder, or one loose file."""
+    reader = _Reader()
+    if path.is_symlink():
+        raise Unreadable("is a link")
+    try:
+        files = list(reader.walk(path)) if path.is_dir() else [reader.read(path, path.name)]
+    except OSError as error:
+        raise Unreadable(f"cannot be opened ({error.strerror})") from None
+    return [inner for file in files for inner in reader.expand(file)] if expand else files
+
+
+def read_receipts(folder: Path) -> dict[str, bytes]:
+    """nbgrader's timestamp and secret, byte for byte."""
+    paths = [] if folder.is_symlink() else [folder / name for name in RECEIPTS]
+    files = [
+        _Reader().read(path, path.name)
+        for path in paths
+        if os.path.lexists(path) and path.lstat().st_size < 4096
+    ]
+    return {file.name: file.data for file in files if not file.problem}
+
+
+def fingerprint(folder: Path) -> str:
+    try:
+        files = read_files(folder, expand=False)
+    except Unreadable as reason:
+        return digest([str(reason)])
+    return digest(part for file in files for part in (file.name, file.problem, file.data))

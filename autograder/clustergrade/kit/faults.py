@@ -1,0 +1,45 @@
+"""What a check raises when the work is wrong."""
+
+from dataclasses import dataclass
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A counterexample in two dimensions."""
+
+    points: list[Point]
+    labels: list[int]
+    centroids: list[Point]
+    means: dict[int, Point]  # cluster -> where its centroid should be
+    nearer: dict[int, int]  # point -> the cluster that it should be in
+
+
+class Fault(Exception):
+    """A named mistake: what was seen, and a hint that does not give the answer away.
+
+    `credit` is the share of the check that the work still earns. `review` asks a person to look,
+    for a failure that may be the grader's and not the student's.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        seen: str,
+        hint: str = "",
+        *,
+        picture: Picture | None = None,
+        credit: float = 0.0,
+        review: str = "",
+    ) -> None:
+        super().__init__(seen)
+        self.id, self.seen, self.hint = id, seen, hint
+        self.picture, self.credit, self.review = picture, credit, review
+
+
+class Unanswered(Fault):
+    """There is nothing to mark yet."""
+
+    def __init__(self, seen: str) -> None:
+        super().__init__("not-attempted", seen)

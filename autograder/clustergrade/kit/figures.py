@@ -1,0 +1,154 @@
+"""What a figure shows, read from matplotlib's artists without drawing it."""
+
+import functools
+import zlib
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.axes import Axes
+from matplotlib.category import StrCategoryLocator
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedLocator
+
+from .seeding import replaced
+
+MAX_MARKS = 20_000
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One pair of axes."""
+
+    title: str
+    marks: np.ndarray  # (n, 5): x, y, then colour, shape and size as arbitrary numbers
+    curves: list[np.ndarray]  # each (m, 2): a line, a series of markers or the tops of bars
+    links: np.ndarray  # (m, 4, 2): the brackets of a dendrogram
+    x_labels: dict[float, str]  # position -> text, where the ticks were labelled by hand
+
+    @classmethod
+    def from_plain(cls, data: dict[str, Any]) -> "Panel":
+        return cls(
+            str(data["title"]),
+            np.asarray(data["marks"], float).reshape(-1, 5),
+            [np.asarray(curve, float).reshape(-1, 2) for curve in data["curves"]],
+            np.asarray(data["links"], float).reshape(-1, 4, 2),
+            {float(at): str(text) for at, text in data["x_labels"].items()},
+        )
+
+
+Drawing = list[Panel]
+
+
+class Gallery:
+    """Tells `listener` of each new figure, since a notebook closes figures once it shows them."""
+
+    def __init__(self, listener: Callable[[Figure], None]) -> None:
+        self._listener = listener
+        create = Figure.__init__
+
+        @functools.wraps(create)
+        def create_and_tell(figure: Figure, *args: Any, **kwargs: Any) -> None:
+            create(figure, *args, **kwargs)
+            self._listener(figure)
+
+        Figure.__init__ = create_and_tell  # type: ignore[method-assign,assignment]
+
+    @contextmanager
+    def set_aside(self) -> Iterator[list[Figure]]:
+        """Collect the figures that are made inside, unseen, and leave all others as they are."""
+        made: list[Figure] = []
+        with (
+            replaced(self, "_listener", made.append),
+            replaced(Gcf, "figs", OrderedDict()),
+            replaced(plt, "show", close_all),
+            replaced(plt, "pause", close_all),
+        ):
+            try:
+                yield made
+            finally:
+                close_all()
+
+
+def close_all(*_args: object, **_kwargs: object) -> None:
+    """What showing figures does in a notebook: the next plot starts a new one."""
+    if Gcf.figs:
+        Gcf.destroy_all()
+
+
+def read_figure(figure: Figure) -> list[dict[str, Any]]:
+    axes = [each for parent in figure.axes for each in (parent, *parent.child_axes)]
+    return [_read_axes(ax) for ax in axes if isinstance(ax, Axes) and ax.get_visible()]
+
+
+def _read_axes(ax: Axes) -> dict[str, Any]:
+    marks, curves, links = [np.empty((0, 5))], [], []
+    for collection in ax.collections:
+        if not collection.get_visible():
+            continue
+        if isinstance(collection, PathCollection):
+            marks.append(_scatter_marks(collection))
+            curves.append(marks[-1][:, :2])
+        elif isinstance(collection, LineCollection):
+            links += [each for each in collection.get_segments() if len(each) == 4]
+    for line in ax.lines:
+        if line.get_visible() and line.get_alpha() != 0:
+            curves.append(np.asarray(line.get_xydata(), float))
+            marks.append(_line_marks(line))
+            if len(curves[-1]) == 4:
+                links.append(curves[-1])
+    for bars in ax.containers:
+        if isinstance(bars, BarContainer):
+            curves.append(np.array([(bar.get_center()[0], bar.get_height()) for bar in bars]))
+    return {
+        "title": " ".join(ax.get_title(side) for side in ("left", "center", "right")).strip(),
+        "marks": np.concatenate(marks)[:MAX_MARKS],
+        "curves": [curve for curve in curves if 1 < len(curve) <= 100],
+        "links": np.array(links),
+        "x_labels": _x_labels(ax) if curves else {},
+    }
+
+
+def _scatter_marks(collection: PathCollection) -> np.ndarray:
+    collection.update_scalarmappable()
+    colours = np.asarray(collection.get_facecolor())
+    if not len(colours) or not colours[:, 3].any():
+        colours = np.asarray(collection.get_edgecolor())
+    shapes = [zlib.crc32(np.asarray(path.vertices).tobytes()) for path in collection.get_paths()]
+    xy = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan)
+    return _marks(xy, colours, shapes, collection.get_sizes())
+
+
+def _line_marks(line: Line2D) -> np.ndarray:
+    if str(line.get_marker()).strip().lower() in ("", "none"):
+        return np.empty((0, 5))
+    colours = to_rgba_array(line.get_markerfacecolor())
+    if not len(colours):
+        colours = to_rgba_array(line.get_markeredgecolor())
+    shape = zlib.crc32(str(line.get_marker()).encode())
+    return _marks(np.asarray(line.get_xydata(), float), colours, [shape], [line.get_markersize()])
+
+
+def _marks(xy: np.ndarray, rgba: np.ndarray, shapes: Any, sizes: Any) -> np.ndarray:
+    if not (len(xy) and len(rgba) and len(shapes) and len(sizes)):
+        return np.empty((0, 5))
+    colours = np.round(rgba[:, :3] * 255) @ [65536, 256, 1]
+    styles = [np.resize(each, len(xy)) for each in (colours, shapes, sizes)]
+    visible = (np.resize(rgba[:, 3], len(xy)) > 0) & (styles[2] > 0) & np.isfinite(xy).all(axis=1)
+    return np.column_stack([xy, *styles])[visible]
+
+
+def _x_labels(ax: Axes) -> dict[float, str]:
+    if not isinstance(ax.xaxis.get_major_locator(), FixedLocator | StrCategoryLocator):
+        return {}
+    positions = [float(at) for at in ax.xaxis.get_majorticklocs()]
+    return dict(zip(positions, ax.xaxis.get_major_formatter().format_ticks(positions), strict=True))

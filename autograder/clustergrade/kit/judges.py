@@ -1,0 +1,143 @@
+"""Judges of clusterings, up to the freedoms that the mathematics leaves.
+
+Students get this file, so each step is left to a clustering routine of SciPy or scikit-learn:
+pasted into a from-scratch question, it would be named as a library call.
+"""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.cluster.hierarchy import cophenet, is_valid_linkage
+from scipy.cluster.vq import kmeans2, vq
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from .faults import Picture
+
+
+def same_partition(a: np.ndarray, b: np.ndarray) -> bool:
+    """Whether two label vectors of shape (n,) make the same groups, whatever they call them."""
+    return len(a) == len(b) and len(set(a)) == len(set(b)) == len(set(zip(a, b, strict=True)))
+
+
+@dataclass(frozen=True)
+class LloydStep:
+    """What one more step of Lloyd's algorithm would do to a clustering."""
+
+    X: np.ndarray  # (n, d)
+    centroids: np.ndarray  # (k, d)
+    labels: np.ndarray  # (n,)
+    means: np.ndarray  # (k, d); an empty cluster's is its centroid
+    nearest: np.ndarray  # (n,) the nearest centroid that has points
+    off_centre: np.ndarray  # the clusters whose centroid is not their mean
+    misplaced: np.ndarray  # the rows that have a strictly nearer centroid
+    inertia: float
+
+    @property
+    def is_fixed_point(self) -> bool:
+        return not (len(self.off_centre) or len(self.misplaced))
+
+    def picture(self) -> Picture | None:
+        """The centroids beside their true means or, if those agree, the misplaced points."""
+        shown = (self.X, self.centroids, self.labels)
+        if len(self.off_centre):
+            return draw(*shown, means={j: self.means[j] for j in self.off_centre})
+        return draw(*shown, nearer={row: self.nearest[row] for row in self.misplaced})
+
+
+def draw(
+    X: np.ndarray,
+    centroids: np.ndarray,
+    labels: np.ndarray,
+    means: dict[Any, np.ndarray] | None = None,
+    nearer: dict[Any, Any] | None = None,
+) -> Picture | None:
+    """A counterexample for the feedback page, if the data have two columns."""
+    if X.shape[1] != 2:
+        return None
+    return Picture(
+        [(float(x), float(y)) for x, y in X],
+        labels.tolist(),
+        [(float(x), float(y)) for x, y in centroids],
+        {int(j): (float(x), float(y)) for j, (x, y) in (means or {}).items()},
+        {int(row): int(j) for row, j in (nearer or {}).items()},
+    )
+
+
+def lloyd_step(
+    X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, tolerance: float = 1e-4
+) -> LloydStep:
+    """Judge finite `centroids` (k, d) and integer `labels` (n,) on `X` (n, d).
+
+    `tolerance` is a share of the data's range; the default admits float32. Ties may go either
+    way, and an empty cluster's centroid may be anywhere.
+    """
+    X, centroids = np.asarray(X, float), np.asarray(centroids, float)
+    slack = tolerance * (np.ptp(X, axis=0).max() or 1.0)
+    origin = X[0]  # vq expands the square, which loses digits far from the origin
+    used = np.unique(labels)
+    means, own = centroids.copy(), np.empty(len(X))
+    for cluster in used:
+        rows = labels == cluster
+        points = X[rows] - origin
+        means[cluster] = (
+            kmeans2(points, points[:1], 1, minit="matrix", check_finite=False)[0] + origin
+        )
+        own[rows] = vq(points, centroids[[cluster]] - origin, check_finite=False)[1]
+    nearest, least = vq(X - origin, centroids[used] - origin, check_finite=False)
+    off_centre = np.flatnonzero(np.abs(means - centroids).max(axis=1) > slack)
+    misplaced = np.flatnonzero(own > least + slack)
+    return LloydStep(X, centroids, labels, means, used[nearest], off_centre, misplaced, own @ own)
+
+
+def is_tree(Z: np.ndarray, n: int) -> bool:
+    """Whether `Z` is a well-formed SciPy linkage matrix on `n` objects, sizes included."""
+    if Z.shape != (n - 1, 4) or not np.isfinite(Z).all() or not is_valid_linkage(Z):
+        return False
+    if sorted(Z[:, :2].ravel()) != list(range(2 * n - 2)):
+        return False
+    sizes = np.concatenate([np.ones(n), Z[:, 3]])
+    return bool((sizes[Z[:, :2].astype(int)].sum(axis=1) == Z[:, 3]).all())
+
+
+def same_tree(Z1: np.ndarray, Z2: np.ndarray) -> bool:
+    """Whether every two objects join at the same height in both trees.
+
+    Branches may be flipped, and merges of equal height reordered. Where breaking a tie changes
+    the tree itself, use `clustergrade.trees.first_wrong_merge`.
+    """
+    return Z1.shape == Z2.shape and bool(np.allclose(cophenet(Z1), cophenet(Z2), rtol=1e-5))
+
+
+class Mixture(NamedTuple):
+    weights: np.ndarray  # (k,)
+    means: np.ndarray  # (k, d)
+    covariances: np.ndarray  # (k, d, d)
+
+
+def same_mixture(a: Mixture, b: Mixture, tolerance: float = 0.01) -> bool:
+    """Whether every parameter agrees within `tolerance`, in some order of the components."""
+    if any(mine.shape != theirs.shape for mine, theirs in zip(a, b, strict=True)):
+        return False
+    rows_a, rows_b = (np.hstack([each.reshape(len(each), -1) for each in m]) for m in (a, b))
+    apart = cdist(rows_a, rows_b, "chebyshev") > tolerance
+    return not apart[linear_sum_assignment(apart)].any()
+
+
+def em_gain(X: np.ndarray, mixture: Mixture) -> float:
+    """The log-likelihood per point that one more EM step would add: near 0 at any optimum."""
+    from sklearn.mixture import GaussianMixture
+
+    step = GaussianMixture(
+        len(mixture.weights),
+        weights_init=mixture.weights / mixture.weights.sum(),
+        means_init=mixture.means,
+        precisions_init=np.linalg.inv(mixture.covariances),
+        init_params="random",
+        max_iter=1,
+        random_state=0,
+    )
+    with warnings.catch_warnings(action="ignore"):
+        return float(step.fit(X).score(X) - step.lower_bound_)

@@ -1,0 +1,94 @@
+"""Judges of plots, by what is drawn and not by the call that drew it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from .figures import Panel
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """A panel that shows two columns of a data set."""
+
+    columns: tuple[int, int]
+    spots: np.ndarray  # (n,) where each row is; rows that coincide share a spot
+    styles: list[list[frozenset[int]]]  # the spots of each colour, of each shape, and of both
+
+    def shows(self, labels: np.ndarray) -> bool:
+        """Whether each cluster has a colour or a marker to itself."""
+        clusters = {frozenset(self.spots[labels == label].tolist()) for label in np.unique(labels)}
+        return any(clusters <= set(groups) for groups in self.styles)
+
+    def groupings(self, k: int) -> Iterator[np.ndarray]:
+        """Each split of the rows into `k` styles, with -1 where a spot has several."""
+        for groups in self.styles:
+            groups = [group for group in groups if len(group) < len(set(self.spots))]
+            if len(groups) == k:
+                member = np.array([np.isin(self.spots, list(group)) for group in groups])
+                yield np.where(member.sum(axis=0) == 1, member.argmax(axis=0), -1)
+
+
+def marks_at(panel: Panel, points: np.ndarray, slack: float) -> np.ndarray:
+    """For each mark, the index of the point that it is on, or -1."""
+    distance, index = KDTree(points).query(np.nan_to_num(panel.marks[:, :2]))
+    return np.where(distance <= slack, index, -1)
+
+
+def scatter_of(panel: Panel, X: np.ndarray) -> Scatter | None:
+    """Which two columns of `X` the panel shows in full. It may show other things too."""
+    if len(panel.marks) < 2:
+        return None
+    slack = 1e-5 * np.abs(X).max()
+    drawn = [np.sort(panel.marks[:, axis]) for axis in (0, 1)]
+    on_axis = [[_among(column, values, slack) for column in X.T] for values in drawn]
+    for across, up in permutations(range(X.shape[1]), 2):
+        if not (on_axis[0][across] and on_axis[1][up]):
+            continue
+        points, spots = np.unique(X[:, across] + 1j * X[:, up], return_inverse=True)
+        at = marks_at(panel, np.column_stack([points.real, points.imag]), slack)
+        if len(np.unique(at[at >= 0])) == len(points):
+            colour, shape = panel.marks[at >= 0, 2:4].T
+            keys = (colour, shape, colour + 1j * shape)
+            styles = [
+                [frozenset(at[at >= 0][key == each].tolist()) for each in np.unique(key)]
+                for key in keys
+            ]
+            return Scatter((across, up), spots, styles)
+    return None
+
+
+def _among(wanted: np.ndarray, ordered: np.ndarray, slack: float) -> bool:
+    index = np.searchsorted(ordered, wanted - slack).clip(max=len(ordered) - 1)
+    return bool((np.abs(ordered[index] - wanted) <= slack).all())
+
+
+def curves(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each series as (x, y), left to right, with x as its tick labels read."""
+    for curve in [*panel.curves, panel.marks[:, :2]]:
+        x, y = curve[np.argsort(curve[:, 0], kind="stable")].T
+        labels = [panel.x_labels.get(round(at, 6), "").rpartition("=")[2].strip() for at in x]
+        if all(label.replace(".", "", 1).isdecimal() for label in labels):
+            x = np.array(labels, float)
+        yield x, y
+
+
+def merge_heights(panel: Panel) -> np.ndarray:
+    """The heights of a dendrogram's brackets, highest first, whichever way it faces."""
+    for height, across in ((1, 0), (0, 1)):
+        along, legs = panel.links[:, :, height], panel.links[:, :, across]
+        if np.allclose(along[:, 1], along[:, 2]) and np.allclose(legs[:, ::2], legs[:, 1::2]):
+            return np.sort(along[:, 1])[::-1]
+    return np.empty(0)
+
+
+def shows_tree(panel: Panel, Z: np.ndarray) -> bool:
+    """Whether the panel is the dendrogram of `Z`, whole or cut short to its top few merges."""
+    drawn, heights = merge_heights(panel), np.sort(Z[:, 2])
+    slack = 1e-5 * heights[-1]
+    if not min(2, len(Z)) <= len(drawn) <= len(Z):
+        return False
+    return bool(abs(drawn[0] - heights[-1]) <= slack) and _among(drawn, heights, slack)

@@ -1,0 +1,120 @@
+"""Questions, their checks, and what running them gives."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import ModuleType
+
+from .faults import Fault, Picture, Unanswered
+from .student import Failed, Student
+
+CheckFunction = Callable[[Student], None]
+
+
+@dataclass(frozen=True)
+class Check:
+    function: CheckFunction
+    weight: float
+    gate: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def sentence(self) -> str:
+        return " ".join((inspect.getdoc(self.function) or self.name).split("\n\n")[0].split())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One check on one piece of work. With no credit, fault or review, it was skipped."""
+
+    check: str
+    sentence: str
+    weight: float
+    credit: float = 0.0
+    fault: str = ""
+    seen: str = ""
+    hint: str = ""
+    picture: Picture | None = None
+    review: str = ""
+    undefined: bool = False  # failed for want of a name that a later cell may define
+
+    @property
+    def passed(self) -> bool:
+        return self.credit == 1
+
+    @property
+    def skipped(self) -> bool:
+        return not (self.credit or self.fault or self.review)
+
+
+@dataclass
+class Question:
+    """The checks of one answer cell. `later` tells students what is marked only after hand-in."""
+
+    id: str
+    later: str = ""
+    checks: list[Check] = field(default_factory=list)
+
+    def check(
+        self, weight: float = 1, *, gate: bool = False
+    ) -> Callable[[CheckFunction], CheckFunction]:
+        """Add a check, whose docstring is the sentence that the student reads.
+
+        The question's points are shared out by `weight`. Gates run first, and one that fails
+        skips every check after it, so that one cause gives one message.
+        """
+
+        def add(function: CheckFunction) -> CheckFunction:
+            self.checks.append(Check(function, weight, gate))
+            self.checks.sort(key=lambda check: not check.gate)
+            return function
+
+        return add
+
+    def run(self, student: Student, settled: Mapping[str, Outcome] | None = None) -> list[Outcome]:
+        """Run every check, except those whose outcome is already `settled`."""
+        outcomes = []
+        blocked = False
+        for check in self.checks:
+            if settled and check.name in settled:
+                outcome = settled[check.name]
+            elif blocked:
+                outcome = Outcome(check.name, check.sentence, check.weight)
+            else:
+                student.begin(self.id, check.name)
+                outcome = _run(check, student)
+            blocked = blocked or (check.gate and not outcome.passed)
+            outcomes.append(outcome)
+        return outcomes
+
+
+def _run(check: Check, student: Student) -> Outcome:
+    about = (check.name, check.sentence, check.weight)
+    try:
+        check.function(student)
+    except Fault as fault:
+        undefined = isinstance(fault, Unanswered) or (
+            isinstance(fault, Failed) and fault.kind == "NameError"
+        )
+        found = (fault.id, fault.seen, fault.hint, fault.picture, fault.review)
+        return Outcome(*about, fault.credit, *found, undefined)
+    except Exception as error:
+        # A bug in a check is not a wrong answer.
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename == check.function.__code__.co_filename]
+        where = f"{own[-1].filename}, line {own[-1].lineno}" if own else check.name
+        return Outcome(*about, review=f"a check broke at {where}: {type(error).__name__}: {error}")
+    return Outcome(*about, 1.0)
+
+
+def distinct_faults(outcomes: list[Outcome]) -> list[Outcome]:
+    """The outcomes that name a fault, with one for each message."""
+    return list({each.seen: each for each in outcomes if each.fault}.values())
+
+
+def questions_in(module: ModuleType) -> dict[str, Question]:
+    return {each.id: each for each in module.QUESTIONS}

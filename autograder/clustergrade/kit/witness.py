@@ -1,0 +1,127 @@
+"""The student's side of a probe: reports values, calls and figures, and judges nothing."""
+
+import linecache
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from .figures import Gallery, read_figure
+from .plain import decode, encode
+from .seeding import Entropy
+from .timer import Stopped, Timer
+
+Message = dict[str, Any]
+MAX_STEPS = 2**20
+_settrace, _settrace_in_threads = sys.settrace, threading.settrace
+
+
+class Watcher:
+    """Counts the steps of a call, which repeat where its time does not, and notes what it used."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.libraries: set[str] = set()
+
+    def run(self, work: Callable[[], Any]) -> Any:
+        _settrace_in_threads(self._entered)
+        _settrace(self._entered)
+        try:
+            return work()
+        finally:
+            _settrace(None)
+            _settrace_in_threads(None)
+
+    def _entered(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        self.steps += 1
+        module = frame.f_globals.get("__name__") or ""
+        if module.startswith(("sklearn.", "scipy.")):
+            self.libraries.add(f"{module}.{frame.f_code.co_qualname}")
+        return self._stepped if module == "__main__" and self.steps < MAX_STEPS else None
+
+    def _stepped(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        self.steps += 1
+        frame.f_trace_lines = self.steps < MAX_STEPS
+        return self._stepped
+
+
+class Witness:
+    def __init__(
+        self, namespace: dict[str, Any], timer: Timer, entropy: Entropy, gallery: Gallery
+    ) -> None:
+        self.namespace = namespace
+        self.timer, self.entropy, self.gallery = timer, entropy, gallery
+        self.definitions: dict[str, Any] = {}  # functions, in case their names are reused
+
+    def answer(self, probe: Message) -> Message:
+        """The value of a dotted name, or with "args" the result of calling it."""
+        name, *attributes = probe["name"].split(".")
+        if name not in self.namespace:
+            return {"undefined": True}
+        reply: Message = {}
+
+        def work() -> None:
+            found = self.namespace[name]
+            if "args" in probe and not attributes and not callable(found):
+                found = self.definitions.get(name, found)
+            for attribute in attributes:
+                found = getattr(found, attribute)
+            reply.update(self._call(found, probe) if "args" in probe else {"value": encode(found)})
+
+        return self.attempt(work, probe["seconds"]) or reply
+
+    def _call(self, function: Callable[..., Any], probe: Message) -> Message:
+        args, originals = decode(probe["args"]), decode(probe["args"])
+        watcher = Watcher()
+        self.entropy.seed(probe["seed"])
+        started = time.process_time()
+        with self.gallery.set_aside() as made:
+            value = watcher.run(lambda: function(*args)) if probe["watch"] else function(*args)
+            seconds = time.process_time() - started
+            figures = [encode(read_figure(each)) for each in made[-20:] if probe["figures"]]
+        return {
+            "value": encode(value),
+            "seconds": seconds,
+            "changed": not all(map(np.array_equal, args, originals)),
+            "steps": watcher.steps,
+            "libraries": sorted(watcher.libraries)[:2000],
+            "drew": bool(made),
+            "figures": figures,
+        }
+
+    def attempt(
+        self, work: Callable[[], Any], seconds: float, patient_with: tuple[str, ...] = ()
+    ) -> Message:
+        """Run `work`. The reply is empty unless it failed."""
+        try:
+            self.timer.run_limited(work, seconds, patient_with)
+        except Stopped:
+            return {"stopped": "time"}
+        except MemoryError:
+            return {"stopped": "memory"}
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and self.timer.interrupted:
+                raise
+            return {"error": self._describe(error)}
+        return {}
+
+    def _describe(self, error: BaseException) -> Message:
+        code, number = "", 0
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if frame.f_globals is self.namespace and line:
+                code, number = linecache.getline(frame.f_code.co_filename, line), line
+        try:
+            text = str(error)
+        except Exception:
+            text = ""
+        return {
+            "kind": type(error).__name__[:80],
+            "text": " ".join(text[:300].split()),
+            "line": number,
+            "code": code.strip()[:200],
+        }

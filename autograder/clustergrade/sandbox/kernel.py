@@ -1,0 +1,181 @@
+"""What runs inside a student's process: an IPython namespace that takes orders one at a time."""
+
+import builtins
+import importlib
+import json
+import os
+import pkgutil
+import sys
+import tempfile
+import threading
+import time
+import types
+import warnings
+from collections import deque
+from contextlib import ExitStack
+from typing import Any, BinaryIO
+
+import matplotlib
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from traitlets.config import Config
+
+from .. import kit
+from ..kit.figures import Gallery, close_all, read_figure
+from ..kit.plain import encode
+from ..kit.seeding import Entropy
+from ..kit.selfcheck import Discard
+from ..kit.timer import Timer
+from ..kit.witness import Message, Witness
+from . import statements
+from .wire import HEADER, frame
+
+# Time spent in these is slow work, not an endless loop.
+_SLOW_LIBRARIES = (
+    "matplotlib",
+    "seaborn",
+    "pandas.plotting",
+    "sklearn.cluster",
+    "sklearn.mixture",
+    "sklearn.manifold",
+)
+_IGNORED_MAGICS = (
+    "matplotlib",
+    "pip",
+    "conda",
+    "mamba",
+    "uv",
+    "config",
+    "load_ext",
+    "debug",
+    "pdb",
+)
+_loads = json.loads
+
+
+def _nothing(*_args: object, **_kwargs: object) -> None:
+    pass
+
+
+class Kernel:
+    """Made once in the warm parent, so that a fork has nothing left to set up."""
+
+    def __init__(self) -> None:
+        config = Config({"HistoryManager": {"enabled": False}})
+        with tempfile.TemporaryDirectory() as profile:
+            self._shell = InteractiveShell.instance(config=config, ipython_dir=profile)
+        self._entropy = Entropy()
+        self._drawn: deque[tuple[int, Any]] = deque(maxlen=200)  # (cell, figure or its snapshot)
+        self._gallery = Gallery(lambda figure: self._drawn.append((self._cell, figure)))
+        self._cell = -1
+        self._statements: list[tuple[int, types.CodeType]] = []
+        self._used_shell = False
+        self._clock = 0.0
+        self._for_ever = ExitStack()
+
+    def prepare(self) -> None:
+        """Replace what cannot work here, or would only waste time."""
+        self._for_ever.enter_context(self._entropy.installed())
+        warnings.simplefilter("ignore")
+        magics = self._shell.magics_manager.magics["line"]
+        magics.update(dict.fromkeys(_IGNORED_MAGICS, self._skip_shell), timeit=self._run_once)
+        for owner, name, value in [
+            (self._shell, "system", self._skip_shell),
+            (self._shell, "getoutput", self._skip_shell),
+            (self._shell.display_formatter, "format", lambda *_, **__: ({}, {})),
+            (builtins, "input", lambda *_: ""),
+            (builtins, "breakpoint", _nothing),
+            (sys, "settrace", _nothing),  # the witness keeps the real ones
+            (threading, "settrace", _nothing),
+            (time, "sleep", self._sleep),
+            (time, "time", self._time),
+            (time, "time_ns", lambda: int(self._time() * 1e9)),
+            (matplotlib, "use", _nothing),
+            (plt, "show", close_all),
+            (plt, "pause", _nothing),
+            (Figure, "show", _nothing),
+            (Figure, "savefig", lambda figure, *_, **__: self._snapshot(figure)),
+        ]:
+            setattr(owner, name, value)
+        labkit = types.ModuleType("labkit")
+        vars(labkit).update(vars(kit), __name__="labkit", check=_nothing)
+        sys.modules["labkit"] = labkit
+        for found in pkgutil.iter_modules(kit.__path__):
+            sys.modules[f"labkit.{found.name}"] = importlib.import_module(
+                f".{found.name}", kit.__name__
+            )
+        sys.stdout = sys.stderr = Discard()
+
+    def _skip_shell(self, *_args: object, **_kwargs: object) -> None:
+        self._used_shell = True
+
+    def _run_once(self, line: str) -> None:
+        exec(line, self._shell.user_ns)
+
+    def _time(self) -> float:
+        """A clock that repeats, since it is a common source of seeds."""
+        self._clock += 0.001
+        return 1.7e9 + self._clock
+
+    def _sleep(self, seconds: float) -> None:
+        self._clock += seconds
+
+    def _snapshot(self, figure: Figure) -> None:
+        """A script may clear a figure once it is saved."""
+        self._drawn.append((self._cell, encode(read_figure(figure))))
+
+    def serve(self, orders: BinaryIO, replies: BinaryIO, scratch: str) -> None:
+        os.chdir(scratch)
+        os.environ.update(HOME=scratch, TMPDIR=scratch)
+        tempfile.tempdir = scratch
+        sys.path.append(scratch)
+        order: Message = {}
+
+        def reply(message: Message) -> None:
+            replies.write(frame(message | {"id": order["id"]}))
+            replies.flush()
+
+        with Timer(extended=lambda: reply({"extended": True})) as timer:
+            witness = Witness(self._shell.user_ns, timer, self._entropy, self._gallery)
+            while order := read_order(orders):
+                reply(self._obey(order, witness))
+
+    def _obey(self, order: Message, witness: Witness) -> Message:
+        if "seed" in order:
+            self._clock = order["seed"] % 10**6
+            self._entropy.seed(order["seed"])
+        if "source" in order:
+            close_all()
+            self._cell = order["cell"]
+            name = f"<cell {self._cell}>"
+            self._statements, skipped = statements.split(
+                order["source"], name, self._shell.transform_cell
+            )
+            return {"statements": [line for line, _ in self._statements], "skipped": skipped}
+        if "statement" in order:
+            return self._run(self._statements[order["statement"]][1], order["seconds"], witness)
+        if "cells" in order:
+            drawn = [figure for cell, figure in self._drawn if cell in order["cells"]][-60:]
+            figures: list[Any] = []
+            read = (
+                encode(read_figure(each)) if isinstance(each, Figure) else each for each in drawn
+            )
+            return witness.attempt(lambda: figures.extend(read), order["seconds"]) or {
+                "figures": figures
+            }
+        return witness.answer(order)
+
+    def _run(self, code: types.CodeType, seconds: float, witness: Witness) -> Message:
+        namespace, self._used_shell = witness.namespace, False
+        reply = witness.attempt(lambda: exec(code, namespace), seconds, _SLOW_LIBRARIES)
+        for name in code.co_names:
+            if isinstance(namespace.get(name), types.FunctionType):
+                witness.definitions[name] = namespace[name]
+        return reply | {"shell": self._used_shell}
+
+
+def read_order(orders: BinaryIO) -> Message:
+    """The next order, or nothing once the grader has gone."""
+    size = int.from_bytes(orders.read(HEADER))
+    return _loads(orders.read(size)) if size else {}

@@ -1,0 +1,104 @@
+"""The warm parent: imports the scientific stack once, then forks for each submission.
+
+A fork inherits this process's memory, so it never loads the reference or a check.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from .kernel import Kernel, read_order
+from .warm_up import warm_up
+from .wire import frame
+
+if TYPE_CHECKING:
+    from .confine import Confinement
+
+
+def main() -> None:
+    settings = json.loads(sys.argv.pop())
+    if settings["forks"]:
+        _fork_on_request(settings)
+    else:
+        _serve_once()
+
+
+def _silence(*descriptors: int) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(nowhere, descriptor)
+    os.close(nowhere)
+
+
+def _serve_once() -> None:
+    orders, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    _silence(0, 1, 2)
+    kernel = Kernel()
+    kernel.prepare()
+    _serve(kernel, orders, replies, None, "this system cannot fork and confine a process")
+
+
+def _fork_on_request(settings: dict[str, Any]) -> None:
+    requests = socket.socket(fileno=os.dup(0))
+    _silence(0, 1)
+    warm_up()
+    kernel = Kernel()
+    confinement, obstacle = None, "isolation was turned off"
+    if settings["isolate"]:
+        try:
+            from .confine import Confinement
+
+            confinement = Confinement(settings["libraries"], settings["secrets"])
+        except (OSError, RuntimeError, ImportError) as error:
+            obstacle = f"libseccomp is not usable: {error}"
+    kernel.prepare()
+    _silence(2)
+    gc.collect()
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    # Forking takes milliseconds, so each worker has a copy of this process to ask.
+    for _ in range(settings["forks"] - 1):
+        if os.fork() == 0:
+            break
+    while descriptors := socket.recv_fds(requests, 1, 1)[1]:
+        if os.fork() == 0:
+            try:
+                requests.close()
+                gc.collect()
+                channel = socket.socket(fileno=descriptors[0])
+                _serve(
+                    kernel, channel.makefile("rb"), channel.makefile("wb"), confinement, obstacle
+                )
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+    os._exit(0)
+
+
+def _serve(
+    kernel: Kernel,
+    orders: BinaryIO,
+    replies: BinaryIO,
+    confinement: "Confinement | None",
+    obstacle: str,
+) -> None:
+    first = read_order(orders)
+    if sys.platform == "linux":
+        from .confine import bind_to_parent, limit_resources
+
+        bind_to_parent()
+        limit_resources()
+    if confinement:
+        try:
+            confinement.apply(first["scratch"])
+            obstacle = ""
+        except OSError as error:
+            obstacle = f"Landlock or seccomp is not available: {error.strerror or error}"
+    replies.write(frame({"id": first["id"], "pid": os.getpid(), "unconfined": obstacle}))
+    replies.flush()
+    kernel.serve(orders, replies, first["scratch"])
+    os._exit(0)

@@ -1,0 +1,110 @@
+"""One submission's run. A statement that hangs or kills Python is dropped, and the run restarts."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..kit.plain import decode
+from ..kit.student import Failed, Patience
+from ..kit.witness import Message
+from .launcher import Launcher
+from .process import Lost, StudentProcess
+
+MAX_RESTARTS = 40
+MAX_CPU_SECONDS = 300
+_HOUSEKEEPING_SECONDS = 10
+
+
+class OverBudget(BaseException):
+    """The submission has had all that it may. No check can mistake this for its own bug."""
+
+
+@dataclass
+class CellRun:
+    id: int
+    failures: list[Failed] = field(default_factory=list)
+    used_shell: bool = False
+
+
+class Session:
+    def __init__(self, launcher: Launcher, files: Mapping[str, bytes]) -> None:
+        self._launcher, self._files = launcher, files
+        self._process: StudentProcess | None = None
+        self._history: list[Message] = []  # what a new process must run to catch up
+        self._cells = self._restarts = 0
+        self._spent = 0.0
+        self.patience = Patience()
+
+    def close(self) -> None:
+        if self._process:
+            self._spent += self._process.cpu_seconds
+            self._process.close()
+            self._process = None
+
+    def run_cell(self, source: str, seed: int | None) -> CellRun:
+        self._cells += 1
+        run = CellRun(self._cells)
+        order = {"cell": run.id, "source": source, "seconds": _HOUSEKEEPING_SECONDS}
+        opened = self._record(order if seed is None else order | {"seed": seed})
+        errors = [{"error": error} for error in opened.get("skipped", [])] + [opened] * (
+            "stopped" in opened
+        )
+        lines = source.split("\n")
+        for index, line in enumerate(opened.get("statements", [])):
+            seconds = max(self.patience.limit, 2.0)
+            reply = self._record({"statement": index, "seconds": seconds})
+            run.used_shell = run.used_shell or reply.get("shell", False)
+            if reply.get("stopped") == "time":
+                self.patience.left -= seconds
+            if "stopped" in reply or "error" in reply:
+                code = lines[min(line, len(lines)) - 1].strip()[:200]
+                errors.append(reply | {"line": line, "code": code})
+        run.failures = [Failed("Your code", error) for error in errors]
+        return run
+
+    def probe(self, probe: Message) -> Message:
+        reply = self._ask(probe)
+        if reply.get("stopped") == "memory":
+            self.close()
+        try:
+            decode(reply.get("value"))
+        except ValueError:
+            return {"stopped": "crash"}
+        return reply
+
+    def figures(self, cells: Collection[int]) -> list[Any]:
+        if not cells:
+            return []
+        reply = self._ask({"cells": list(cells), "seconds": _HOUSEKEEPING_SECONDS})
+        figures: list[Any] = reply.get("figures", [None])  # None is reported as unreadable
+        return figures
+
+    def _record(self, order: Message) -> Message:
+        reply = self._ask(order)
+        if "stopped" in reply:
+            self.close()  # how far it got depends on the machine, so none of it may count
+        else:
+            self._history.append(order)
+        return reply
+
+    def _ask(self, order: Message) -> Message:
+        process = self._process or self._restart()
+        if self._spent + process.cpu_seconds > MAX_CPU_SECONDS:
+            raise OverBudget(f"the code used more than {MAX_CPU_SECONDS} s of CPU time")
+        try:
+            return process.ask(order)
+        except Lost as lost:
+            self.close()
+            return {"stopped": str(lost)}
+
+    def _restart(self) -> StudentProcess:
+        while self._restarts <= MAX_RESTARTS and self._spent <= MAX_CPU_SECONDS:
+            self._restarts += 1
+            self._process = StudentProcess(self._launcher, self._files)
+            try:
+                if not any("stopped" in self._process.ask(order) for order in self._history):
+                    return self._process
+            except Lost:
+                pass
+            self.close()
+        raise OverBudget("the code hung or crashed Python too many times")

@@ -1,0 +1,99 @@
+"""Cutting a cell into top-level statements, so that one bad line spoils only itself."""
+
+import __future__
+
+import ast
+import linecache
+import re
+from collections.abc import Callable, Iterator
+from types import CodeType
+
+from ..kit.witness import Message
+
+_STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
+_WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun|python3?)\b.*")
+_LOOKAHEAD = 30  # a string or bracket may hide this many lines that look like statements
+_BROKEN = (SyntaxError, ValueError, RecursionError, MemoryError)
+_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+def split(
+    source: str, name: str, to_python: Callable[[str], str]
+) -> tuple[list[tuple[int, CodeType]], list[Message]]:
+    """The statements that compile, with their lines, and an error for each that does not."""
+    lines = _WRAPPING_MAGIC.sub(r"\1#", source).split("\n")
+    linecache.cache[name] = (len(source), None, [f"{line}\n" for line in lines], name)
+
+    def parse(first: int, end: int) -> list[ast.stmt]:
+        text = "\n".join(lines[first:end])
+        try:
+            tree = ast.parse(text)
+        except SyntaxError:
+            tree = ast.parse(to_python(text))
+        return ast.increment_lineno(tree, first).body
+
+    statements, errors = [], []
+    for found in _parsed(lines, parse):
+        try:
+            if isinstance(found, BaseException):
+                raise found
+            # Annotations are left unevaluated, as from Python 3.14, so a student's version is moot.
+            code = compile(ast.Module([found], []), name, "exec", _ANNOTATIONS, dont_inherit=True)
+            statements.append((found.lineno, code))
+        except _BROKEN as error:
+            line = min(getattr(error, "lineno", None) or 1, len(lines))
+            text = str(getattr(error, "msg", error))[:300]
+            errors.append(
+                {
+                    "kind": "SyntaxError",
+                    "text": text,
+                    "line": line,
+                    "code": lines[line - 1].strip()[:200],
+                }
+            )
+    return statements, errors[:20]
+
+
+def _parsed(
+    lines: list[str], parse: Callable[[int, int], list[ast.stmt]]
+) -> Iterator[ast.stmt | BaseException]:
+    try:
+        yield from parse(0, len(lines))
+        return
+    except _BROKEN:
+        pass
+    starts = sorted(
+        {0, *(n for n, line in enumerate(lines) if _STARTS_STATEMENT.match(line)), len(lines)}
+    )
+    index = 0
+    while index < len(starts) - 1:
+        first, failures = starts[index], []
+        for ahead, end in enumerate(starts[index + 1 : index + 1 + _LOOKAHEAD], 1):
+            try:
+                yield from parse(first, end)
+            except _BROKEN as error:
+                failures.append(error)
+            else:
+                index += ahead
+                break
+        else:
+            index += 1
+            yield from _before_stray_indent(failures[0], first, parse)
+            if isinstance(failures[0], SyntaxError):
+                failures[0].lineno = first + (failures[0].lineno or 1)
+            yield failures[0]
+
+
+def _before_stray_indent(
+    error: BaseException, first: int, parse: Callable[[int, int], list[ast.stmt]]
+) -> list[ast.stmt]:
+    """A line that is wrongly indented does not touch the finished statement above it."""
+    if not isinstance(error, IndentationError) or not error.lineno:
+        return []
+    try:
+        above = parse(first, first + error.lineno - 1)
+    except _BROKEN:
+        return []
+    return [
+        node for node in above if not hasattr(node, "body") or isinstance(node.body[-1], ast.Return)
+    ]

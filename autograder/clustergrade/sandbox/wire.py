@@ -1,0 +1,54 @@
+"""Messages between the grader and a student's process: a length, then JSON."""
+
+import json
+from typing import Annotated, Any, Required, TypedDict
+
+import msgspec
+
+HEADER = 4
+MAX_MESSAGE = 16 * 2**20
+_Text = Annotated[str, msgspec.Meta(max_length=400)]
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**40)]
+
+
+class Error(TypedDict):
+    kind: _Text
+    text: _Text
+    line: _Count
+    code: _Text
+
+
+class Reply(TypedDict, total=False):
+    id: Required[int]
+    pid: int
+    unconfined: str
+    extended: bool
+    statements: Annotated[list[_Count], msgspec.Meta(max_length=20_000)]  # their first lines
+    skipped: Annotated[list[Error], msgspec.Meta(max_length=20)]
+    shell: bool
+    undefined: bool
+    stopped: _Text
+    error: Error
+    value: Any
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=3600)]
+    changed: bool
+    steps: _Count
+    libraries: list[_Text]
+    drew: bool
+    figures: list[Any]
+
+
+def frame(message: dict[str, Any], dumps: Any = json.dumps) -> bytes:
+    body: bytes = dumps(message).encode()
+    return len(body).to_bytes(HEADER) + body
+
+
+def parse_reply(body: bytes) -> dict[str, Any]:
+    """Raises ValueError unless this is a well-formed reply."""
+    try:
+        # A lone surrogate is valid JSON, but could not be stored or printed.
+        text = json.dumps(json.loads(body), ensure_ascii=False) if b"\\ud" in body.lower() else None
+        message = json.loads(text.encode(errors="replace") if text else body.decode())
+        return dict(msgspec.convert(message, Reply))
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise ValueError(str(error)) from None

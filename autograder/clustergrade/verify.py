@@ -1,0 +1,100 @@
+"""`clustergrade verify`: proving an assignment's checks on answers whose marks are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .assignment import Assignment
+from .authoring.notebooks import notebook, to_bytes
+from .authoring.solutions import solutions
+from .authoring.variants import Variant, read_variants
+from .grading.grader import SEED, grade
+from .grading.pool import Pool, usable_cores
+from .grading.scores import fault_ids
+from .intake.blocks import from_notebook
+from .intake.notebook import read_cells
+from .records import QuestionResult
+from .sandbox.launcher import Launcher
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Answers to put in the template, and what each of those questions should get."""
+
+    name: str
+    answers: dict[str, str]
+    expected: list[Variant]
+    seed: int
+
+
+def grade_answers(
+    answers: dict[str, str],
+    only: list[str],
+    assignment: Assignment,
+    launcher: Launcher,
+    seed: int = SEED,
+) -> dict[str, QuestionResult]:
+    text = to_bytes(notebook(assignment.worksheet, answers)).decode()
+    submission = from_notebook(read_cells(text), assignment.worksheet)
+    return grade(submission, assignment, launcher, seed, only).questions
+
+
+def _problems(trial: Trial, assignment: Assignment, launcher: Launcher) -> list[str]:
+    only = [variant.question for variant in trial.expected]
+    results = grade_answers(trial.answers, only, assignment, launcher, trial.seed)
+    problems = []
+    for variant in trial.expected:
+        result = results[variant.question]
+        low, high = (variant.at_least, variant.at_most) if variant.faults else (1, 1)
+        found = fault_ids(result)
+        if (
+            result.review
+            or set(found) != set(variant.faults)
+            or not low <= round(result.fraction, 6) <= high
+        ):
+            wanted = (
+                f"{' '.join(variant.faults)} ({low:.0%} to {high:.0%})"
+                if variant.faults
+                else "full marks"
+            )
+            seen = result.review or " ".join(
+                dict.fromkeys(each.seen for each in result.outcomes if each.seen)
+            )
+            problems.append(
+                f"{variant.where}: {variant.name} should get {wanted}, but got "
+                f"{' '.join(found) or 'no fault'} ({result.fraction:.0%}) with seed {trial.seed}. {seen}"
+            )
+    return problems
+
+
+def trials(assignment: Assignment, seeds: int = 1) -> list[Trial]:
+    """The reference and each variant on every seed, and the blank."""
+    tasks = [task for task in assignment.worksheet.tasks if not task.prose]
+    solved = solutions(assignment.worksheet, assignment.reference)
+    right = [Variant(task.id, "the reference", "", [], 1, 1, task.where) for task in tasks]
+    blank = [
+        Variant(task.id, "the blank", "", ["not-attempted"], 0, 0, task.where) for task in tasks
+    ]
+    variants = [each for each in read_variants(assignment) if each.question in assignment.questions]
+    found = [Trial("blank", {}, blank, SEED)]
+    for seed in range(SEED, SEED + seeds):
+        found.append(Trial("reference", solved, right, seed))
+        for variant in variants:
+            if seed == SEED or not variant.faults:
+                found.append(
+                    Trial(
+                        "wrong" if variant.faults else "right",
+                        {variant.question: variant.source},
+                        [variant],
+                        seed,
+                    )
+                )
+    return found
+
+
+def verify(
+    assignment: Assignment, chosen: list[Trial], jobs: int | None = None
+) -> Iterator[list[str]]:
+    """The problems with each trial, as it finishes."""
+    with Pool(assignment, jobs or usable_cores(), isolate=None) as pool:
+        for _, problems in pool.map(_problems, chosen):
+            yield problems
