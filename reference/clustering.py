@@ -141,7 +141,7 @@ weighted mean is the plain mean. The other two species overlap. There the mixtur
 between stretched, tilted components, while k-means gives each wholly to the nearest centroid."""
 
 weight_meaning = "share"
-expected_flowers = 55
+largest_weight = 0.365
 
 
 def gmm_scatter(X: np.ndarray, features: list[str]) -> None:

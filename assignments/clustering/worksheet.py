@@ -11,9 +11,10 @@
 #
 # - Replace each `...` and each `raise NotImplementedError()` with your answer. Keep the names that
 #   are given. You may add cells, imports and helper functions.
-# - Run the `check` cell under an answer as often as you like. It says what is wrong, and what is
-#   marked only after you hand in.
-# - No question needs an earlier answer. If you are stuck, move on.
+# - Run the `check` cell under an answer as often as you like. It names what is wrong with code and
+#   plots. For a choice or a number it checks only the form; the answer is marked after you hand in.
+# - Each question is marked on its own, so if you are stuck, move on. One that asks you to read a
+#   curve or a model lets you fit it afresh.
 # - Cluster numbers are arbitrary, and an unlucky random start never costs a mark.
 # - Plots are marked on what they show. Use matplotlib, seaborn or pandas. Label your axes for your
 #   reader's sake; the wording is not marked.
@@ -106,7 +107,7 @@ def inertia(X, centroids, labels):
 # 4. If no label changed, stop. Otherwise go back to step 2.
 #
 # **A cluster can lose all its points.** The mean of nothing is NaN, NaN wins every `argmin`, and the
-# loop may never end. On the blobs about one run in 15 meets an empty cluster. So before you take a
+# loop may never end. With $k = 3$ on the blobs, about 6% of runs meet one. So before you take a
 # mean, test whether the cluster has any points. If it has none, put its centroid on a randomly
 # chosen point, or leave it where it was.
 #
@@ -178,7 +179,7 @@ X, _ = make_blobs(centers=3, n_samples=100, cluster_std=2, random_state=100)
 # each wrong name cancels a right one.
 
 # %% question="attributes" points=6 title="What KMeans learns"
-# A list of the four attributes that describe the clustering and how it was reached
+# A list of the four attributes about the clustering and the run (not about the input's features)
 learned_attributes = ...
 
 # The one that says which cluster each point is in
@@ -302,7 +303,7 @@ X = load_iris().data
 # %% [markdown]
 # {{ heading }}
 #
-# We asked for three clusters because we know of three species. Would the data have told us? Keep
+# We asked for three clusters because we know of three species. Now ask the data alone. Keep
 # the inertias of `KMeans` on iris for $k = 1, \dots, 10$ in a list called `iris_inertias`, and plot
 # them with $k$ on the horizontal axis.
 
@@ -330,8 +331,8 @@ support_for_three = ...
 # %% [markdown]
 # {{ heading }}
 #
-# In two to four sentences, justify your answer from the curve. What is it about these flowers that
-# gives the curve its shape?
+# In two to four sentences, justify your choice of strong, weak or none from the curve. What is it
+# about these flowers that gives the curve its shape?
 
 # %% [markdown] question="iris-elbow-why" points=3 title="Clusters and species"
 # ...
@@ -367,8 +368,8 @@ methods = ["single", "average", "complete", "centroid"]
 #
 # Use SciPy's `linkage` to cluster the irises by Euclidean distance under each of the four `methods`.
 # Keep the results in a dictionary called `trees`, from the method's name to its linkage matrix, of
-# shape (149, 4). Then draw each with `dendrogram`, on axes of its own, titled with its method.
-# (`no_labels=True` spares you 150 unreadable labels.)
+# shape (149, 4). Then draw each with `dendrogram`, in a figure or subplot of its own. Titles are
+# optional, but must name the right method. (`no_labels=True` spares you 150 unreadable labels.)
 
 # %% question="dendrograms" points=5 title="Four dendrograms"
 ...
@@ -376,10 +377,11 @@ methods = ["single", "average", "complete", "centroid"]
 # %% [markdown]
 # {{ heading }}
 #
-# Cut each tree into three clusters, by eye or with `fcluster` and `criterion="maxclust"`.
+# Cut each tree into three clusters, by eye or with `fcluster` and `criterion="maxclust"`. A method
+# *suits* three clusters if you would be content to report each of the three as a kind of iris.
 
 # %% question="linkage" points=3 title="Choose a linkage"
-# A list of one or more methods that suit three clusters. An unsuitable one spoils the list.
+# A list of methods that suit three clusters. One is enough, and an unsuitable one spoils the list.
 suitable_linkages = ...
 
 # The one method that suits three clusters least
@@ -449,7 +451,7 @@ largest_difference = ...
 # %% [markdown]
 # {{ heading }}
 #
-# In two or three sentences, explain why the two methods agree where they do, and differ where they do.
+# In two or three sentences, explain what you found from the way that each method computes a mean.
 
 # %% [markdown] question="gmm-means-why" points=2 title="Why do they differ?"
 # ...
@@ -468,8 +470,8 @@ largest_difference = ...
 # "spread", "importance", "share" or "accuracy"
 weight_meaning = ...
 
-# Of 150 flowers, how many does the model expect from its heaviest component? Give a whole number.
-expected_flowers = ...
+# The largest of the three weights, to three decimals
+largest_weight = ...
 
 # %%
 import matplotlib.pyplot as plt
@@ -482,8 +484,8 @@ X, features = load_iris().data, load_iris().feature_names
 # {{ heading }}
 #
 # Draw scatter plots of **at least two different pairs** of features, and colour each flower by its
-# most probable component. Reuse `mixture`, or fit again. Beside your k-means plots, you should see
-# the border between the two touching groups turn to follow their long, tilted shapes.
+# most probable component. Reuse `mixture`, or fit again. Then look beside your k-means plots for
+# the flowers that changed sides.
 
 # %% question="gmm-scatter" points=3 title="Scatter the components"
 ...
@@ -491,7 +493,7 @@ X, features = load_iris().data, load_iris().feature_names
 # %% [markdown]
 # ## Before you hand in
 #
-# Restart the kernel, run every cell, read the summary below, and save.
+# Restart the kernel, run every cell, read the summary below, and save. Hand in this notebook.
 
 # %% tryout=true
 check()

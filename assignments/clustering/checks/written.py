@@ -15,7 +15,6 @@ from clustergrade.kit.judges import Mixture
 from reference import clustering as reference
 
 from ..selfchecks import models
-from ..selfchecks.data import IRIS
 from ..selfchecks.written import (
     BENDS,
     DIRECTIONS,
@@ -229,10 +228,10 @@ def interprets_a_weight(student: Student) -> None:
 
 
 @gmm_weights.check()
-def turns_a_weight_into_flowers(student: Student) -> None:
-    """You turned the largest weight into a number of flowers."""
-    given = answers.number(student, "expected_flowers")
-    right = given == reference.expected_flowers or any(
-        abs(len(IRIS) * mixture.weights.max() - given) < 1 for mixture in _mixtures(student)
+def reads_the_largest_weight(student: Student) -> None:
+    """You read off the largest weight."""
+    given = answers.number(student, "largest_weight")
+    right = abs(given - reference.largest_weight) < 0.0051 or any(
+        abs(mixture.weights.max() - given) < 0.0051 for mixture in _mixtures(student)
     )
-    _require(right, "expected_flowers", given, "Use the fitted weights, not the species' counts.")
+    _require(right, "largest_weight", given, "Use the fitted weights, not the species' counts.")

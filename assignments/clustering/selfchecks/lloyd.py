@@ -223,7 +223,7 @@ def _crowded(rng: np.random.Generator) -> Problem:
 @kmeans.check(weight=2)
 def survives_an_empty_cluster(student: Student) -> None:
     """It survives a cluster that loses all its points."""
-    hint = "What is the mean of a cluster with no points? The worksheet suggests two remedies."
+    hint = "What is the mean of a cluster with no points? If you test for that, check your remedy."
     for run in range(affordable(student, 12, at_least=3)):
         k, X = _crowded(student.rng)
         trial = attempt(student, k, student.rng.permutation(X) if run % 2 else X)

@@ -13,7 +13,7 @@ from clustergrade.kit.plots import curves, merge_heights, shows_tree
 
 from .data import BLOBS, IRIS
 
-blobs_elbow = Question("blobs-elbow", later="whether k-means can reach each of the ten values")
+blobs_elbow = Question("blobs-elbow", later="the other nine values; an unlucky run costs nothing")
 iris_elbow = Question("iris-elbow", later=blobs_elbow.later)
 iris_kmeans = Question("iris-kmeans")
 dendrograms = Question("dendrograms", later="every merge of the four trees")

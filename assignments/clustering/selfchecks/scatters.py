@@ -102,15 +102,20 @@ def require_pairs(drawings: list[Drawing], wanted: int, right: Colouring, by: st
             pairs.add(frozenset(scatter.columns))
         if len(pairs) == wanted:
             return
-    if pairs:
-        seen = f"Only {len(pairs)} of {wanted} different pairs of features show each flower's {by}."
-        hint = "Swapping the axes does not make a new pair."
-        raise Fault("missing-pairs", seen, hint, credit=0.5 * len(pairs) / (wanted - 1))
-    if any(scatter.shows(SPECIES) for scatter in scatters):
+    others = [scatter for scatter in scatters if frozenset(scatter.columns) not in pairs]
+    credit = 0.5 * len(pairs) / (wanted - 1)
+    if any(scatter.shows(SPECIES) for scatter in others):
         seen = f"The flowers are coloured by species, not by {by}."
-        raise Fault("coloured-by-species", seen, "The model never saw the species. Use its labels.")
+        hint = "The model never saw the species. Use its labels."
+        raise Fault("coloured-by-species", seen, hint, credit=credit)
+    if pairs:
+        shown = ", ".join(sorted("{} and {}".format(*sorted(pair)) for pair in pairs))
+        seen = f"Only {len(pairs)} of {wanted} pairs show each flower's {by} (columns {shown})."
+        hint = "Give each pair a plot of its own. A pair and its mirror image count once."
+        raise Fault("missing-pairs", seen, hint, credit=credit)
     seen = f"The colours do not follow each flower's {by}."
-    raise Fault("wrong-colours", seen, "Use the labels of one model, fitted to all four columns.")
+    hint = "Which model do your labels come from now, and was it fitted to all four columns?"
+    raise Fault("wrong-colours", seen, hint)
 
 
 def _by_cluster(student: Student) -> Colouring:
@@ -138,7 +143,7 @@ def six_pairs_in_one_figure(student: Student) -> None:
 
 @gmm_scatter.check(gate=True, weight=0)
 def two_pairs_in_three_colours(student: Student) -> None:
-    """Two pairs of features are coloured by something other than species or k-means."""
+    """Two pairs of features are drawn, with the flowers in three groups."""
     own = own_model(student, "mixture")
 
     def plausible(scatter: Scatter) -> bool:

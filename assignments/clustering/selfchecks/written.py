@@ -1,9 +1,13 @@
-"""The written questions. Only their form is checked here, so trying every option reveals nothing."""
+"""The written questions. Only their form is checked, so trying every option reveals nothing."""
+
+from collections.abc import Callable
+from functools import partial
 
 from clustergrade.kit import Question, Student, answers
 
 from .models import METHODS
 
+Reader = Callable[[Student, str], object]
 _LATER = "whether your answers are right"
 attributes = Question("attributes", _LATER)
 blobs_reading = Question("blobs-elbow-reading", _LATER)
@@ -18,46 +22,36 @@ SUPPORT = ("strong", "weak", "none")
 MEANINGS = ("spread", "importance", "share", "accuracy")
 
 
-@attributes.check(weight=0)
-def attributes_form(student: Student) -> None:
-    """There is a list of names, three single names and a choice."""
-    answers.names(student, "learned_attributes")
-    for variable in ("holds_labels", "holds_centroids", "compares_runs"):
-        answers.name(student, variable)
-    answers.choice(student, "better_run", DIRECTIONS)
+def _asks(question: Question, **forms: Reader) -> None:
+    for variable, read in forms.items():
+
+        def has_its_form(student: Student, variable: str = variable, read: Reader = read) -> None:
+            read(student, variable)
+
+        has_its_form.__name__ = f"{variable}_has_its_form"
+        has_its_form.__doc__ = f"`{variable}` has the form that was asked for."
+        question.check(weight=0)(has_its_form)
 
 
-@blobs_reading.check(weight=0)
-def blobs_reading_form(student: Student) -> None:
-    """There is one choice and one number."""
-    answers.choice(student, "blobs_bend", BENDS)
-    answers.number(student, "blobs_k")
+def _one_of(options: tuple[str, ...]) -> Reader:
+    return partial(answers.choice, options=options)
 
 
-@iris_reading.check(weight=0)
-def iris_reading_form(student: Student) -> None:
-    """There is one number and one choice."""
-    answers.number(student, "iris_k")
-    answers.choice(student, "support_for_three", SUPPORT)
-
-
-@linkage.check(weight=0)
-def linkage_form(student: Student) -> None:
-    """There is a list of methods, one method and one number."""
-    answers.choices(student, "suitable_linkages", METHODS)
-    answers.choice(student, "worst_linkage", METHODS)
-    answers.number(student, "smallest_cluster")
-
-
-@gmm_means.check(weight=0)
-def gmm_means_form(student: Student) -> None:
-    """There are two numbers."""
-    answers.number(student, "matching_means")
-    answers.number(student, "largest_difference")
-
-
-@gmm_weights.check(weight=0)
-def gmm_weights_form(student: Student) -> None:
-    """There is one choice and one number."""
-    answers.choice(student, "weight_meaning", MEANINGS)
-    answers.number(student, "expected_flowers")
+_asks(
+    attributes,
+    learned_attributes=answers.names,
+    holds_labels=answers.name,
+    holds_centroids=answers.name,
+    compares_runs=answers.name,
+    better_run=_one_of(DIRECTIONS),
+)
+_asks(blobs_reading, blobs_bend=_one_of(BENDS), blobs_k=answers.number)
+_asks(iris_reading, iris_k=answers.number, support_for_three=_one_of(SUPPORT))
+_asks(
+    linkage,
+    suitable_linkages=partial(answers.choices, options=METHODS),
+    worst_linkage=_one_of(METHODS),
+    smallest_cluster=answers.number,
+)
+_asks(gmm_means, matching_means=answers.number, largest_difference=answers.number)
+_asks(gmm_weights, weight_meaning=_one_of(MEANINGS), largest_weight=answers.number)

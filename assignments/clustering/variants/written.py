@@ -5,7 +5,7 @@ learned_attributes = {"cluster centres", " Labels_ ", "km.inertia_", "n_iter", "
 holds_labels = "labels"
 holds_centroids = ["KMeans.cluster_centers_"]
 compares_runs = ".inertia_"
-better_run = "Lower."
+better_run = "Smaller."
 
 # %% question="attributes" name="one-string"
 learned_attributes = "cluster_centers_, labels_, inertia_ and n_iter_"
@@ -64,10 +64,10 @@ matching_means, largest_difference = 0, 4.02
 
 # %% question="gmm-weights" name="computed"
 mixture = GaussianMixture(3).fit(X)
-weight_meaning, expected_flowers = "Share", 150 * mixture.weights_.max()
+weight_meaning, largest_weight = "Share", mixture.weights_.max()
 
 # %% question="gmm-weights" name="species-counts" faults="wrong-answer" at_most=0
-weight_meaning, expected_flowers = "importance", 50
+weight_meaning, largest_weight = "importance", 1 / 3
 
 # %% [markdown] question="blobs-elbow-why" name="brief"
 # The inertia $J = \sum_i \lVert x_i - \mu_{c_i} \rVert^2$ always goes down when $k$ goes up, so the

@@ -24,14 +24,22 @@ _NUMBER_WORDS = [
     "nine",
     "ten",
 ]
-_SYNONYMS = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
+_SYNONYMS = {
+    word: option
+    for option, words in {
+        "yes": "true y",
+        "no": "false n",
+        "lower": "low lowest smaller smallest less least",
+        "higher": "high highest larger largest bigger greater",
+    }.items()
+    for word in words.split()
+}
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?")
 
 
 def spelling(text: str) -> str:
-    """Letters and digits only, after any `model.`: " km.Labels_ " gives "labels"."""
-    last = text.strip().strip(".").rsplit(".", 1)[-1]
-    return "".join(letter for letter in last.casefold() if letter.isalnum())
+    """Lower-case letters and digits only: " Labels_ " gives "labels"."""
+    return "".join(letter for letter in text.casefold() if letter.isalnum())
 
 
 def names(student: Student, variable: str) -> set[str]:
@@ -41,7 +49,7 @@ def names(student: Student, variable: str) -> set[str]:
         if not isinstance(item, str | bool):
             raise _wrong_form(variable, f"holds {describe(item)}", "Put each name in quotes.")
         for part in re.split(r"[,;/&\n]|\band\b|\bor\b|(?<=_) +(?=\w)", str(item)):
-            found.add(spelling(part))
+            found.add(spelling(part.strip().strip(".").rsplit(".", 1)[-1]))  # without any `km.`
     if not found - {""}:
         raise Unanswered(f"`{variable}` is empty.")
     return found - {""}
@@ -59,8 +67,8 @@ def choices(student: Student, variable: str, options: Collection[str]) -> set[st
         text = str(item) if isinstance(item, str | int) else ""
         if type(item) is int and "yes" in known:
             text = {0: "no", 1: "yes"}.get(item, "")
-        whole = _SYNONYMS.get(spelling(text), spelling(text))
-        words = set(re.findall(r"[^\W_]+", text.casefold()))
+        whole, words = spelling(text), set(re.findall(r"[^\W_]+", text.casefold()))
+        words |= {_SYNONYMS.get(word, word) for word in words}
         found = {whole} & known.keys() or words & known.keys()
         if not found or (whole not in known and words & {"not", "except", "but", "isn", "t"}):
             hint = f"Choose from: {', '.join(map(repr, options))}."

@@ -10,9 +10,10 @@ import random
 import re
 import sys
 import warnings
-from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -28,6 +29,7 @@ from .timer import Timer
 from .witness import Message, Witness
 
 CONFIG_LINE = 'c.Autograde.exporter_class = "clustergrade.plugin.Autograder"'
+MAX_FIGURES = 60
 _SELFCHECKS = f"{__package__}.selfchecks"
 
 
@@ -36,32 +38,52 @@ class Discard(io.TextIOBase):
         return len(text)
 
 
-class _Figures:
-    """The latest figures of each cell."""
+@dataclass
+class _Drawn:
+    figure: Figure
+    cell: str | None  # if the front end says; an answer cell's id is its question's
+    question: str | None = None  # the one that was checked next
+    fresh: bool = True  # no check has run since
+
+
+class _Memory:
+    """What a notebook forgets: figures that it has closed, and functions whose names it reused."""
 
     def __init__(self) -> None:
-        self.cell: str | None = None
-        self.drawn: deque[tuple[str | None, Figure]] = deque(maxlen=60)
-        self.gallery = Gallery(lambda figure: self.drawn.append((self.cell, figure)))
+        self._cell: str | None = None
+        self.drawn: list[_Drawn] = []
+        self.functions: dict[str, Any] = {}
+        self.gallery = Gallery(self._figure_made)
         if shell := _shell():
             shell.events.register("pre_run_cell", self._cell_started)
 
+    def _figure_made(self, figure: Figure) -> None:
+        self.drawn = [*self.drawn[-MAX_FIGURES:], _Drawn(figure, self._cell)]
+
     def _cell_started(self, info: Any) -> None:
-        self.cell = getattr(info, "cell_id", None)
-        for stale in [each for each in self.drawn if self.cell and each[0] == self.cell]:
-            self.drawn.remove(stale)
+        self._cell = getattr(info, "cell_id", None)
+        self.drawn = [each for each in self.drawn if not self._cell or each.cell != self._cell]
+        variables = _shell().user_ns.items()
+        self.functions |= {name: each for name, each in variables if type(each) is FunctionType}
 
 
 class _OwnWork:
-    def __init__(self, witness: Witness, figures: _Figures, questions: set[str]) -> None:
+    def __init__(self, witness: Witness, memory: _Memory, questions: set[str], alone: bool) -> None:
         self.probe = witness.answer
-        self._drawn, self._questions = figures.drawn, questions
+        self._memory, self._questions, self._alone = memory, questions, alone
 
     def figures(self, question: str) -> list[Message]:
-        # An answer cell's id is its question's. Some front ends do not tell us which cell runs.
-        own = [figure for cell, figure in self._drawn if cell == question]
-        unclaimed = [figure for cell, figure in self._drawn if cell not in self._questions]
-        return [encode(read_figure(figure)) for figure in own or unclaimed]
+        loose = [each for each in self._memory.drawn if each.cell not in self._questions]
+        if self._alone and any(each.fresh for each in loose):
+            for each in loose:
+                if each.fresh:
+                    each.question = question
+                elif each.question == question and not each.cell:
+                    each.question = "an earlier attempt"
+        own = [each for each in self._memory.drawn if question in (each.cell, each.question)]
+        if not (own or self._alone):
+            own = [each for each in loose if each.fresh]
+        return [encode(read_figure(each.figure)) for each in own]
 
     def printed(self, question: str) -> str:
         return ""
@@ -72,7 +94,7 @@ def _shell() -> Any:
 
 
 # Figures must be noted from the start, but only in a released copy: the grader has no use for it.
-_figures = _Figures() if importlib.util.find_spec(_SELFCHECKS) else None
+_memory = _Memory() if importlib.util.find_spec(_SELFCHECKS) else None
 
 
 def check(question: str | None = None) -> None:
@@ -81,7 +103,7 @@ def check(question: str | None = None) -> None:
     if mode == "autograde":
         # Stock nbgrader gives full marks to a cell that does not raise.
         raise RuntimeError(f"Not graded: nbgrader_config.py lacks the line  {CONFIG_LINE}")
-    if _figures is None:
+    if _memory is None:
         raise RuntimeError("Import check from the labkit folder that came with the worksheet.")
     questions = questions_in(importlib.import_module(_SELFCHECKS))
     if question is not None and (not isinstance(question, str) or question not in questions):
@@ -90,9 +112,12 @@ def check(question: str | None = None) -> None:
     namespace = sys._getframe(1).f_globals
     entropy = Entropy()
     with _undisturbed(namespace), entropy.installed(), Timer(idle=30) as timer:
-        witness = Witness(namespace, timer, entropy, _figures.gallery)
-        student = Student(_OwnWork(witness, _figures, set(questions)))
+        witness = Witness(namespace, timer, entropy, _memory.gallery)
+        witness.definitions = _memory.functions
+        student = Student(_OwnWork(witness, _memory, set(questions), alone=question is not None))
         verdicts = [(each, each.run(student)) for each in chosen]
+    for drawn in _memory.drawn if question else []:
+        drawn.fresh = False
     _show(verdicts)
     failed = [each.id for each, outcomes in verdicts if not all(o.passed for o in outcomes)]
     if mode == "validate" and failed:
@@ -141,7 +166,9 @@ def _lines(question: Question, outcomes: list[Outcome], brief: bool) -> Iterator
     """The verdict on one question, as (style, text)."""
     faults = distinct_faults(outcomes)
     passed = all(outcome.passed for outcome in outcomes)
-    if passed:
+    if passed and question.later and not any(outcome.weight for outcome in outcomes):
+        yield "pass", f"{question.id}: passed the self-check, which here looks only at the form"
+    elif passed:
         yield "pass", f"{question.id}: passed the self-check"
     elif all(outcome.fault == "not-attempted" or outcome.skipped for outcome in outcomes):
         yield "blank", f"{question.id}: not answered yet"
@@ -164,7 +191,9 @@ def _show(verdicts: list[tuple[Question, list[Outcome]]]) -> None:
     lines = [line for verdict in verdicts for line in _lines(*verdict, brief=len(verdicts) > 1)]
     if len(verdicts) > 1:
         passed = sum(style == "pass" for style, _ in lines)
-        total = f"{passed} of {len(verdicts)} passed. A person marks your written reasons."
+        total = (
+            f"{passed} of {len(verdicts)} passed. That is not yet a mark: see what is left above."
+        )
         lines.append(("blank", total))
     text = "\n".join(text for _, text in lines)
     if not hasattr(_shell(), "kernel"):

@@ -178,7 +178,7 @@ class Student:
 
     def _succeeded(self, name: str, reply: Message) -> Message:
         if reply.get("undefined"):
-            raise Unanswered(f"`{name.split('.')[0]}` is not defined.")
+            raise Unanswered(f"`{name.split('.')[0]}` is not defined. Did its cell run to the end?")
         if reply.get("error", {}).get("kind") == "NotImplementedError":
             raise Unanswered(f"`{name}` still raises NotImplementedError.")
         if "error" in reply or "stopped" in reply:

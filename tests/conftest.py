@@ -1,0 +1,75 @@
+import os
+import shutil
+
+import pytest
+
+from clustergrade.sandbox.launcher import ONE_THREAD
+
+os.environ.update(ONE_THREAD)  # before NumPy loads, as the command line does
+
+from hypothesis import settings
+
+from clustergrade.grading.grader import grade
+from clustergrade.grading.pool import Pool
+from clustergrade.intake.choose import read_submission
+from helpers import CLUSTERING, CourseFolder, run
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    with Pool(CLUSTERING, 1) as pool:
+        yield pool.launcher
+
+
+@pytest.fixture(scope="session")
+def graded(launcher, tmp_path_factory):
+    """Grades a .py file's text, or a notebook's bytes, in the real sandbox."""
+
+    def grade_work(work, only=None, launcher=launcher):
+        path = tmp_path_factory.mktemp("work") / ("a.py" if isinstance(work, str) else "a.ipynb")
+        path.write_bytes(work.encode() if isinstance(work, str) else work)
+        submission = read_submission(path, "clustering", CLUSTERING.worksheet)
+        return grade(submission, CLUSTERING, launcher, only=only)
+
+    return grade_work
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Each call gives a copy of one course that `init` made."""
+    original = tmp_path_factory.mktemp("original") / "stats101"
+    run("clustergrade", "init", original)
+
+    def copy(into=None):
+        folder = (into or tmp_path_factory.mktemp("course")) / "stats101"
+        return CourseFolder(shutil.copytree(original, folder))
+
+    return copy
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()
+
+
+@pytest.fixture(scope="module")
+def page():
+    from playwright.sync_api import Error, sync_playwright
+
+    found = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=found, args=["--disable-background-networking"]
+            )
+        except Error:
+            if found or os.environ.get("CI"):
+                raise
+            pytest.skip("no Chromium is installed")
+        yield browser.new_page()
+        browser.close()

@@ -1,0 +1,153 @@
+"""Notebooks, courses and commands for the tests."""
+
+import json
+import os
+import subprocess
+import sysconfig
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+from clustergrade.assignment import SHIPPED, Assignment
+from clustergrade.authoring.notebooks import notebook, plain_cell
+from clustergrade.authoring.solutions import solutions
+from clustergrade.authoring.variants import read_variants
+
+CLUSTERING = Assignment(SHIPPED, "clustering")
+SOLVED = solutions(CLUSTERING.worksheet, CLUSTERING.reference)
+VARIANTS = {(each.question, each.name): each.source for each in read_variants(CLUSTERING)}
+KMEANS = "import numpy as np\n" + SOLVED["kmeans"]
+AUTOMATIC = 90
+ON_TIME = "2027-03-01 10:00:00.000001 UTC"
+LATER = "2027-03-05 10:00:00.000001 UTC"
+SCRIPTS = sysconfig.get_path("scripts")
+
+
+def environment(**extra):
+    return os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"} | extra
+
+
+def run(*command, cwd=None, ok=True, env=None, **options):
+    command = list(map(str, command))
+    done = subprocess.run(
+        command,
+        cwd=cwd,
+        env=environment(**env or {}),
+        capture_output=True,
+        text=True,
+        timeout=280,
+        **options,
+    )
+    assert (done.returncode == 0) == ok, done.stdout + done.stderr
+    return done
+
+
+class Book:
+    """A notebook to edit as a student might."""
+
+    def __init__(self, answers=None):
+        self.data = notebook(CLUSTERING.worksheet, SOLVED if answers is None else answers)
+        self.cells = self.data["cells"]
+
+    def __getitem__(self, id):
+        return next(cell for cell in self.cells if cell.get("id") == id)
+
+    def answer(self, id, source):
+        self[id]["source"] = source
+        return self
+
+    def prefix(self, id, source):
+        return self.answer(id, f"{source}\n{self[id]['source']}")
+
+    def insert(self, after, source, markdown=False):
+        cell = plain_cell(f"new{len(self.cells)}", source, markdown)
+        self.cells.insert(self.cells.index(self[after]) + 1, cell)
+        return self
+
+    def delete(self, *ids):
+        for id in ids:
+            self.cells.remove(self[id])
+        return self
+
+    def strip(self):
+        for cell in self.cells:
+            cell["metadata"] = {}
+            del cell["id"]
+        return self
+
+    def __bytes__(self):
+        return json.dumps(self.data, indent=1).encode()
+
+
+def kmeans_only(name=None):
+    return Book({"kmeans": VARIANTS["kmeans", name] if name else SOLVED["kmeans"]})
+
+
+def total(result):
+    tasks = CLUSTERING.worksheet.tasks
+    return round(sum(task.points * result.questions[task.id].fraction for task in tasks), 2)
+
+
+@dataclass
+class CourseFolder:
+    path: Path
+
+    def hand_in(self, student, files, timestamp=ON_TIME):
+        """As `nbgrader collect` leaves it."""
+        folder = self.path / "submitted" / student / "clustering"
+        files = files if isinstance(files, dict) else {"clustering.ipynb": files}
+        receipts = {"timestamp.txt": timestamp.encode(), "submission_secret.txt": student.encode()}
+        for name, data in (files | receipts).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(bytes(data))
+        return folder
+
+    def grade(self, *options, **more):
+        return run(
+            "clustergrade", "grade", "clustering", "--course", self.path, *options, **more
+        ).stdout
+
+    def nbgrader(self, *arguments, **more):
+        return run("nbgrader", *arguments, cwd=self.path, **more)
+
+    def page(self, student):
+        return self.path / "feedback" / student / "clustering" / "clustering.html"
+
+    def edit(self, name, old, new):
+        text = (self.path / name).read_text()
+        assert old in text
+        (self.path / name).write_text(text.replace(old, new))
+
+    def configure(self, line):
+        with (self.path / "nbgrader_config.py").open("a") as file:
+            file.write(f"{line}\n")
+
+    @contextmanager
+    def gradebook(self):
+        with Gradebook(f"sqlite:///{self.path}/gradebook.db", "stats101") as gradebook:
+            yield gradebook
+            gradebook.db.commit()
+
+    def scores(self):
+        with self.gradebook() as gradebook:
+            return {
+                each.student.id: round(each.score, 2)
+                for each in gradebook.assignment_submissions("clustering")
+            }
+
+    def awaiting(self, student):
+        with self.gradebook() as gradebook:
+            grades = gradebook.find_submission_notebook("clustering", "clustering", student).grades
+            return {grade.name for grade in grades if grade.needs_manual_grade}
+
+    def mark(self, student, cell, score, comment=None):
+        """What the formgrader does."""
+        with self.gradebook() as gradebook:
+            grade = gradebook.find_grade(cell, "clustering", "clustering", student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            answer = cell.removeprefix("check-")
+            gradebook.find_comment(
+                answer, "clustering", "clustering", student
+            ).manual_comment = comment

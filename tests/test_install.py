@@ -1,0 +1,57 @@
+"""Installed away from the checkout, the package carries its content and hides it from students."""
+
+import json
+import shutil
+import sys
+import sysconfig
+
+import pytest
+
+from clustergrade.assignment import SHIPPED
+from helpers import run
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ("autograder", "assignments", "reference"):
+        shutil.copytree(SHIPPED / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(SHIPPED / name, folder)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "Everything"]):
+        run("git", *command, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_the_demo_runs(origin, repository, tmp_path):
+    requirement = f"git+{repository.as_uri()}"
+    if origin == "wheel":
+        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
+        [requirement] = tmp_path.glob("*.whl")
+    # A new environment that borrows only the dependencies of this one.
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    [packages] = tmp_path.glob("venv/lib/*/site-packages")
+    offline = ["--no-deps", "--no-build-isolation", "--no-index", "--target", packages]
+    run(sys.executable, "-m", "pip", "install", *offline, requirement)
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    clustergrade = [tmp_path / "venv/bin/python", "-m", "clustergrade"]
+
+    said = run(*clustergrade, "demo", cwd=tmp_path).stdout
+    assert "lowest 0" in said
+    assert "highest 90" in said
+    assert str(tmp_path / "demo-course/feedback/demo-eve/clustering/clustering.html") in said
+    assert (
+        len(list(tmp_path.glob("demo-course/students/*/clustering/feedback/*/clustering.html")))
+        == 8
+    )
+
+    (tmp_path / "thief.py").write_text(
+        "from clustergrade.content.reference.clustering import kmeans"
+    )
+    [report] = json.loads(
+        run(*clustergrade, "check", "clustering", "thief.py", "--json", cwd=tmp_path).stdout
+    )
+    assert (packages / "clustergrade/content/reference/clustering.py").exists()
+    assert report["score"] == 0

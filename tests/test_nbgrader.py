@@ -1,0 +1,179 @@
+"""The whole routine, through stock nbgrader's own commands and its formgrader."""
+
+import csv
+import socket
+import subprocess
+import time
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers import AUTOMATIC, VARIANTS, Book, CourseFolder, environment, kmeans_only, run
+
+
+def exported(course):
+    course.nbgrader("export", "--to", "marks.csv")
+    with (course.path / "marks.csv").open() as file:
+        return {
+            (row["assignment"], row["student_id"]): float(row["score"])
+            for row in csv.DictReader(file)
+        }
+
+
+def test_from_release_to_fetched_feedback(course, tmp_path):
+    def student(*arguments):
+        exchange = [f"--Exchange.root={course.path}/exchange", f"--Exchange.cache={tmp_path}/cache"]
+        run(
+            "nbgrader",
+            *arguments,
+            "clustering",
+            "--course=stats101",
+            "--student=ann",
+            *exchange,
+            cwd=tmp_path,
+        )
+
+    course.nbgrader("release_assignment", "clustering")
+    student("fetch_assignment")
+    assert (tmp_path / "clustering/labkit/selfchecks/__init__.py").exists()
+    (tmp_path / "clustering/clustering.ipynb").write_bytes(
+        bytes(Book().answer("kmeans", VARIANTS["kmeans", "manhattan"]))
+    )
+    student("submit")
+    course.nbgrader("collect", "clustering")
+    summary = course.grade()
+    assert "Graded 1 submission in" in summary
+    assert "Left to mark by hand: 4 written answers." in summary
+    assert "nbgrader release_feedback clustering" in summary
+
+    course.mark("ann", "linkage-why", 2.5, "Name the *chaining* effect.")
+    course.nbgrader("release_feedback", "clustering")
+    student("fetch_feedback")
+    [page] = (tmp_path / "clustering/feedback").glob("*/clustering.html")
+    assert "<b>76.5</b> / 100" in page.read_text()
+    assert "Name the <em>chaining</em> effect." in page.read_text()
+    assert "wrong-distance" in page.read_text()
+    assert exported(course) == {("clustering", "ann"): 76.5}
+
+
+def test_stock_autograde_gives_our_scores_and_our_pages(course):
+    course.hand_in("ann", b"\xef\xbb\xbf" + bytes(Book()))
+    course.hand_in("bob", {"clustering.ipynb": kmeans_only("integer-array"), "mine.html": b"<p>"})
+    course.hand_in("cat", Book({}))
+    course.nbgrader("autograde", "clustering")
+    assert course.scores() == {"ann": AUTOMATIC, "bob": 18, "cat": 0}
+    course.mark("bob", "check-kmeans", 19)
+    course.nbgrader("autograde", "clustering", "--force", "--student=bob")
+    course.nbgrader("generate_feedback", "clustering", "--force")
+    assert "<b>19</b> / 100" in course.page("bob").read_text()
+    assert not list(course.path.glob("feedback/**/mine.html"))
+    assert "3 unchanged" in course.grade()
+
+
+def test_without_our_configuration_autograde_awards_nothing_and_says_why(course):
+    line = 'c.Autograde.exporter_class = "clustergrade.plugin.Autograder"'
+    course.edit("nbgrader_config.py", line, "")
+    course.hand_in("ann", Book())
+    course.nbgrader("autograde", "clustering")
+    assert course.scores() == {"ann": 0}
+    assert (
+        line.replace('"', '\\"')
+        in (course.path / "autograded/ann/clustering/clustering.ipynb").read_text()
+    )
+
+
+def test_joining_a_course_harms_nothing_in_it(tmp_path):
+    import nbformat
+
+    course = CourseFolder(tmp_path)
+    settings = "c = get_config()\nc.CourseDirectory.course_id = 'stats101'\nc.CourseDirectory.feedback_directory = 'returned'"
+    (tmp_path / "nbgrader_config.py").write_text(settings)
+    test = {
+        "grade": True,
+        "locked": True,
+        "solution": False,
+        "points": 3,
+        "grade_id": "t",
+        "schema_version": 3,
+    }
+    own = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell("assert 1 + 1 == 2", metadata={"nbgrader": test})]
+    )
+    own.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    for folder in ("source/ps1", "submitted/ann/ps1"):
+        (tmp_path / folder).mkdir(parents=True)
+        nbformat.write(own, tmp_path / folder / "p.ipynb")
+    course.nbgrader("generate_assignment", "ps1")
+    before = {path: path.read_bytes() for path in tmp_path.glob("*/**/*.ipynb")}
+
+    run("clustergrade", "init", tmp_path)
+    configured = (tmp_path / "nbgrader_config.py").read_text()
+    assert configured.startswith(settings)
+    assert all(path.read_bytes() == data for path, data in before.items())
+    course.edit("assignments/clustering/worksheet.py", "Why a bend?", "My own title")
+    run("clustergrade", "init", tmp_path)
+    assert (tmp_path / "nbgrader_config.py").read_text() == configured
+    assert "My own title" in (tmp_path / "assignments/clustering/worksheet.py").read_text()
+
+    course.hand_in("ann", kmeans_only())
+    course.grade()
+    course.nbgrader("autograde", "ps1")
+    course.nbgrader("generate_feedback", "ps1")
+    assert "Score: 3.0 / 3.0" in (tmp_path / "returned/ann/ps1/p.html").read_text()
+    assert (tmp_path / "returned/ann/clustering/clustering.html").exists()
+    assert exported(course) == {("ps1", "ann"): 3, ("clustering", "ann"): 20}
+
+
+@pytest.fixture
+def formgrader(course, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = [f"--port={port}", "--ip=127.0.0.1", "--allow-root", "--IdentityProvider.token=test"]
+    env = environment(JUPYTER_RUNTIME_DIR=str(tmp_path))
+    with (tmp_path / "server.log").open("w") as log:
+        server = subprocess.Popen(
+            ["jupyter", "server", *options], cwd=course.path, env=env, stderr=log
+        )
+    try:
+        for _ in range(600):
+            try:
+                urllib.request.urlopen(f"http://127.0.0.1:{port}/api").close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/formgrader"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
+    hostile = "Because <script>window.ran = 1</script><img src=x onerror='window.ran = 1'> chains."
+    book = Book().answer("linkage-why", hostile).answer("kmeans", VARIANTS["kmeans", "medians"])
+    book["gmm"]["outputs"] = [
+        {"output_type": "display_data", "metadata": {}, "data": {"text/html": hostile}}
+    ]
+    course.hand_in("ann", book)
+    page.route(
+        "**/*",
+        lambda route: route.continue_() if "//127.0.0.1:" in route.request.url else route.abort(),
+    )
+    page.goto(f"{formgrader}/manage_submissions/clustering?token=test")
+    page.locator("td.autograde a").click()
+    expect(page.locator("#success-modal")).to_be_visible(timeout=120_000)
+    assert course.scores() == {"ann": 74}
+
+    with course.gradebook() as gradebook:
+        id = gradebook.find_submission_notebook("clustering", "clustering", "ann").id
+    page.goto(f"{formgrader}/submissions/{id}/")
+    expect(page.locator("body")).to_contain_text("but the mean of its points is")
+    expect(page.locator("body")).to_contain_text("script>window.ran = 1")
+    expect(page.locator("#check-kmeans")).to_have_attribute("placeholder", "4")
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.locator("input#linkage-why").fill("2")
+        page.keyboard.press("Tab")
+    assert page.evaluate("window.ran") is None
+    course.grade("--force")
+    assert course.scores() == {"ann": 76}
+    assert "linkage-why" not in course.awaiting("ann")
