@@ -134,7 +134,7 @@ def gmm(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 matching_means = 1
-largest_difference = 0.31
+largest_difference = 0.30
 gmm_means_why = """\
 Setosa lies far from the rest, so its flowers belong to one component with probability 1 and the
 weighted mean is the plain mean. The other two species overlap. There the mixture shares flowers

@@ -3,14 +3,13 @@ import shutil
 
 import pytest
 
-from clustergrade.sandbox.launcher import ONE_THREAD
+from clustergrade.sandbox.launcher import ONE_THREAD, Sandbox
 
 os.environ.update(ONE_THREAD)  # before NumPy loads, as the command line does
 
 from hypothesis import settings
 
 from clustergrade.grading.grader import grade
-from clustergrade.grading.pool import Pool
 from clustergrade.intake.choose import read_submission
 from helpers import CLUSTERING, CourseFolder, run
 
@@ -20,8 +19,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def launcher():
-    with Pool(CLUSTERING, 1) as pool:
-        yield pool.launcher
+    with Sandbox(1) as sandbox:
+        yield sandbox.launcher
 
 
 @pytest.fixture(scope="session")

@@ -41,6 +41,8 @@ def as_user(request):
         prefix = []
         if request.param == "ordinary" and not os.geteuid():
             prefix = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+            # This Python may be inside root's home. Students' processes drop the capability.
+            prefix += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
         yield prefix, Path(folder)
 
 
@@ -133,9 +135,10 @@ for id in range(40):
     "turns tracing off": "import sys\n" + VARIANTS["kmeans", "wraps-sklearn"].replace("    fitted =", "    sys.settrace(None)\n    fitted ="),
     "uses a thread": VARIANTS["kmeans", "wraps-sklearn"].replace("def kmeans", "def inner") + """
 from concurrent.futures import ThreadPoolExecutor
+pool = ThreadPoolExecutor(1)
+pool.submit(int).result()
 def kmeans(k, X):
-    with ThreadPoolExecutor() as pool:
-        return pool.submit(inner, k, X).result()
+    return pool.submit(inner, k, X).result()
 """,
 }  # fmt: skip
 

@@ -70,7 +70,7 @@ def test_an_archive_cannot_place_a_file_outside_the_scratch_folder(tmp_path):
         for name in (
             "clustering.ipynb",
             "../out.py",
-            "/tmp/out.py",
+            "//../out.py",
             "a/../../out.py",
             "data/ok.csv",
         ):

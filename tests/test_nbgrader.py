@@ -159,7 +159,8 @@ def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
         "**/*",
         lambda route: route.continue_() if "//127.0.0.1:" in route.request.url else route.abort(),
     )
-    page.goto(f"{formgrader}/manage_submissions/clustering?token=test")
+    page.set_extra_http_headers({"Authorization": "token test"})
+    page.goto(f"{formgrader}/manage_submissions/clustering")
     page.locator("td.autograde a").click()
     expect(page.locator("#success-modal")).to_be_visible(timeout=120_000)
     assert course.scores() == {"ann": 74}

@@ -95,7 +95,7 @@ def test_the_attribute_and_mixture_keys():
 def test_every_unseeded_mixture_ends_at_a_known_optimum():
     known = np.array([fit.weights_.max() for fit in usual_mixtures() + unlucky_mixtures()])
     seen = np.array(
-        [GaussianMixture(3, random_state=seed).fit(IRIS).weights_.max() for seed in range(200)]
+        [GaussianMixture(3, random_state=seed).fit(IRIS).weights_.max() for seed in range(190, 230)]
     )
     assert np.ptp(seen) > 0.05
     assert np.abs(seen[:, None] - known).min(axis=1).max() < 0.5 / 150

@@ -80,7 +80,7 @@ def test_no_solution_key_or_hidden_check_is_released(course, generator):
     assert [line for line in telling if line in released] == []
     assert (
         re.findall(
-            r"cluster_centers_|\blabels_|\binertia_\b|n_iter_|0\.31\b|KMeans\(\w*\d", released
+            r"cluster_centers_|\b[Ll]abels_\b|\binertia_\b|n_iter_|0\.365\b|KMeans\(\w*\d", released
         )
         == []
     )

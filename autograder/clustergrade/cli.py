@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .errors import UserError
-from .sandbox.launcher import ONE_THREAD
+from .sandbox.launcher import ONE_THREAD, Sandbox
 
 if TYPE_CHECKING:
     from .assignment import Assignment
@@ -135,26 +135,22 @@ def grade(
 
 def _grade(folder: Path, name: str, jobs: int | None, force: bool, isolate: bool | None) -> None:
     started = time.monotonic()
-    from .assignment import Assignment
-    from .gradebook.batch import open_writer
-    from .gradebook.course import Course
-    from .grading.pool import Pool, usable_cores
-    from .terminal import note, progress, show_summary
+    with Sandbox(jobs, isolate, [folder]) as sandbox:  # it warms up during the imports
+        from .assignment import Assignment
+        from .gradebook.batch import open_writer
+        from .gradebook.course import Course
+        from .grading.pool import Pool
+        from .terminal import note, progress, show_summary
 
-    course = Course.open(folder)
-    assignment = Assignment.find(name, course.root)
-    if not (students := course.students(name)):
-        raise UserError(
-            f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` first."
-        )
-    with (
-        Pool(assignment, min(jobs or usable_cores(), len(students)), isolate) as pool,
-        open_writer(
-            course, assignment, lambda: note("Waiting for another run to finish.")
-        ) as writer,
-        progress("Grading") as advance,
-    ):
-        summary = writer.grade(pool, students, force, advance)
+        course = Course.open(folder)
+        assignment = Assignment.find(name, course.root)
+        if not (students := course.students(name)):
+            raise UserError(
+                f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` first."
+            )
+        waiting = partial(note, "Waiting for another run to finish.")
+        with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:
+            summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
     show_summary(summary, assignment, time.monotonic() - started)
 
 
@@ -170,11 +166,12 @@ def check(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade loose files. Needs no course, and writes nothing."""
-    from .grading import loose
-    from .terminal import show_file
+    with Sandbox(jobs, not no_sandbox, [course]) as sandbox:
+        from .grading import loose
+        from .terminal import show_file
 
-    [assignment] = _chosen(name, _content_root(course))
-    results = loose.grade_files(assignment, [Path(file) for file in files], not no_sandbox, jobs)
+        [assignment] = _chosen(name, _content_root(course))
+        results = loose.grade_files(assignment, [Path(file) for file in files], sandbox)
     reports = [loose.as_json(*pair, assignment) for pair in zip(files, results, strict=True)]
     if as_json:
         print(json.dumps(reports, indent=1))
@@ -199,20 +196,19 @@ def _chosen(name: str | None, root: Path) -> list["Assignment"]:
 
 def main() -> None:
     os.environ.update(ONE_THREAD)  # before NumPy loads: the parallelism is between submissions
+    # jsonschema would spend 0.6 s on this optional parser of IRIs, which notebooks do not use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    retry = "Put that right and run again; finished work is kept."
     try:
         app()
     except UserError as error:
         _stop(str(error))
     except OSError as error:
-        _stop(
-            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Put that right and run again; finished work is kept."
-        )
+        _stop(f"{error.strerror or error}: {error.filename or 'while writing'}. {retry}")
     except Exception as error:
         if not type(error).__module__.startswith("sqlalchemy"):
             raise
-        _stop(
-            f"The gradebook cannot be used: {getattr(error, 'orig', error)}. Put that right and run again; finished work is kept."
-        )
+        _stop(f"The gradebook cannot be used: {getattr(error, 'orig', error)}. {retry}")
 
 
 def _stop(message: str) -> None:

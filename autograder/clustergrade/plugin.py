@@ -12,6 +12,7 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import Bool
 
 from .errors import UserError
+from .sandbox.launcher import Sandbox
 
 if TYPE_CHECKING:
     from .assignment import Assignment
@@ -71,8 +72,9 @@ class Autograder(NotebookExporter):
         # nbgrader calls twice: with the submitted notebook, and then with what we returned.
         if Path(filename) != path:
             if name not in self._pools:
-                self._pools[name] = Pool(bridge.assignment(name), 1, self.sandbox)
-                weakref.finalize(self, self._pools[name].close)
+                sandbox = Sandbox(1, self.sandbox, [bridge.course.root])
+                weakref.finalize(self, sandbox.close)
+                self._pools[name] = Pool(bridge.assignment(name), sandbox)
             with bridge.writer(name) as writer:
                 summary = writer.grade(self._pools[name], [student], force=True)
             for reason in summary.to_look_at.get(student, []):

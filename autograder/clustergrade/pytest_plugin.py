@@ -54,10 +54,12 @@ class Checks(pytest.File):
     @cached_property
     def result(self) -> "Result":
         from .grading.loose import grade_files
+        from .sandbox.launcher import Sandbox
 
         options = self.config.option
         try:
-            return grade_files(self.assignment, [options.submission], not options.no_sandbox)[0]
+            with Sandbox(1, not options.no_sandbox, [self.assignment.root]) as sandbox:
+                return grade_files(self.assignment, [options.submission], sandbox)[0]
         except UserError as error:
             pytest.exit(str(error), returncode=2)
 

@@ -8,12 +8,12 @@ from .authoring.notebooks import notebook, to_bytes
 from .authoring.solutions import solutions
 from .authoring.variants import Variant, read_variants
 from .grading.grader import SEED, grade
-from .grading.pool import Pool, usable_cores
+from .grading.pool import Pool
 from .grading.scores import fault_ids
 from .intake.blocks import from_notebook
 from .intake.notebook import read_cells
 from .records import QuestionResult
-from .sandbox.launcher import Launcher
+from .sandbox.launcher import Launcher, Sandbox
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,6 @@ def verify(
     assignment: Assignment, chosen: list[Trial], jobs: int | None = None
 ) -> Iterator[list[str]]:
     """The problems with each trial, as it finishes."""
-    with Pool(assignment, jobs or usable_cores(), isolate=None) as pool:
-        for _, problems in pool.map(_problems, chosen):
+    with Sandbox(jobs, isolate=None) as sandbox:
+        for _, problems in Pool(assignment, sandbox).map(_problems, chosen):
             yield problems

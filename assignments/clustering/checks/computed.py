@@ -60,8 +60,8 @@ def reference_would_not_move(student: Student) -> None:
                 lloyd.require_settled(student, trial)
         if judged >= affordable(student, 8, at_least=2):
             return
-    if not judged and trial.problem:
-        raise Fault(trial.problem.id, trial.story, trial.problem.hint)
+    if not judged:
+        raise trial.fault
 
 
 def _reachable(student: Student, data: str) -> None:

@@ -35,11 +35,12 @@ _OTHER_DISTANCES: list[Callable[[np.ndarray, np.ndarray], np.ndarray]] = [
 def returns_centroids_and_labels(student: Student) -> None:
     """Your own code returns centroids and then labels."""
     trial = _first_result(student)
-    watched = attempt(student, trial.k, trial.X, watch=True)
-    for _ in range(5):
-        if watched.call is None:
-            watched = attempt(student, trial.k, student.rng.permutation(trial.X), watch=True)
-    student.notes.update(opening=trial, steps=watched.call.steps if watched.call else 0, trials=[])
+    for _ in range(6):
+        watched = attempt(student, trial.k, student.rng.permutation(trial.X), watch=True)
+        if watched.step and watched.call:
+            student.notes.update(opening=watched, steps=watched.call.steps, trials=[])
+            return
+    raise watched.fault
 
 
 def _first_result(student: Student) -> Trial:
@@ -55,16 +56,11 @@ def _first_result(student: Student) -> Trial:
         if trial.step:
             return trial
         failures.append(trial)
-    finished = [trial for trial in failures if trial.problem and trial.problem.id != "timeout"]
-    problems = [trial.problem for trial in finished if trial.problem]
-    for trial, problem in zip(finished, problems, strict=True):
-        if problem.id in _UNMISTAKABLE:
-            raise Fault(problem.id, trial.story, problem.hint)
-    # An occasional exception says less than a result, or than hanging on most inputs.
+    finished = [trial for trial in failures if trial.fault.id != "timeout"]
+    unmistakable = [trial for trial in finished if trial.fault.id in _UNMISTAKABLE]
     returned = [trial for trial in finished if trial.call]
-    trial = (returned or (finished if len(finished) > 3 else []) or failures[2:])[0]
-    assert trial.problem
-    raise Fault(trial.problem.id, trial.story, trial.problem.hint, review=trial.problem.review)
+    # An occasional exception says less than a result, or than hanging on most inputs.
+    raise (unmistakable or returned or (finished if len(finished) > 3 else failures[2:]))[0].fault
 
 
 @kmeans.check(weight=2, gate=True)
@@ -94,8 +90,8 @@ def _never_works(student: Student, k: int, rows: int, columns: int) -> Trial | N
     return trials[0]
 
 
-def _recorded(student: Student, k: int, X: np.ndarray) -> Trial:
-    trial = attempt(student, k, X)
+def _recorded(student: Student, k: int, X: np.ndarray, watch: bool = False) -> Trial:
+    trial = attempt(student, k, X, watch=watch)
     student.notes["trials"].append(trial)
     return trial
 
@@ -112,16 +108,17 @@ def _plane_problems(rng: np.random.Generator) -> Iterator[Problem]:
 @kmeans.check(weight=4, gate=True)
 def settles_on_a_fixed_point(student: Student) -> None:
     """Each centroid is its cluster's mean, and each point has the nearest centroid."""
+    require_settled(student, student.notes["opening"])
     judged: list[Trial] = []
     for k, X in islice(_plane_problems(student.rng), 60):
-        if (trial := _recorded(student, k, X)).step:
+        watch = not judged and affordable(student, 30, at_least=3) > 10
+        if (trial := _recorded(student, k, X, watch)).step:
             require_settled(student, trial)
             judged.append(trial)
         if len(judged) >= affordable(student, 30, at_least=3):
             break
     if len(judged) < 3:
-        assert trial.problem
-        raise Fault(trial.problem.id, trial.story, trial.problem.hint, review=trial.problem.review)
+        raise next(each for each in student.notes["trials"] if each.problem).fault
     _require_all_clusters_used(student, judged)
     for columns in (5, 1):
         _require_any_width(student, columns)

@@ -28,6 +28,12 @@ class Trial:
         return self.step is not None and self.step.is_fixed_point
 
     @property
+    def fault(self) -> Fault:
+        """The `problem`, told with its input."""
+        assert self.problem
+        return Fault(self.problem.id, self.story, self.problem.hint, review=self.problem.review)
+
+    @property
     def story(self) -> str:
         """The input, and what went wrong with it."""
         where = f"With k={self.k} and X of shape {self.X.shape},"

@@ -7,9 +7,9 @@ from ..assignment import Assignment
 from ..errors import UserError
 from ..intake.choose import read_submission
 from ..records import Result
-from ..sandbox.launcher import Launcher
+from ..sandbox.launcher import Launcher, Sandbox
 from .grader import grade
-from .pool import Pool, usable_cores
+from .pool import Pool
 from .scores import automatic_score, fault_ids, message
 
 
@@ -19,17 +19,13 @@ def _grade_file(file: Path, assignment: Assignment, launcher: Launcher) -> Resul
     )
 
 
-def grade_files(
-    assignment: Assignment, files: list[Path], isolate: bool = True, jobs: int | None = None
-) -> list[Result]:
+def grade_files(assignment: Assignment, files: list[Path], sandbox: Sandbox) -> list[Result]:
     for file in files:
         if not file.is_file():
             raise UserError(
                 f"{file} is a folder, not a file." if file.is_dir() else f"There is no file {file}."
             )
-    secrets = {file.resolve() for file in files}
-    with Pool(assignment, min(jobs or usable_cores(), len(files)), isolate, secrets) as pool:
-        results = dict(pool.map(_grade_file, list(dict.fromkeys(files))))
+    results = dict(Pool(assignment, sandbox).map(_grade_file, list(dict.fromkeys(files))))
     return [results[file] for file in files]
 
 

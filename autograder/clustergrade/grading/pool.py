@@ -4,12 +4,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
-from pathlib import Path
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from ..assignment import Assignment
 from ..errors import UserError
@@ -21,34 +20,10 @@ Done = TypeVar("Done")
 _worker: tuple[Assignment, Launcher]
 
 
-def usable_cores() -> int:
-    from joblib import cpu_count  # it knows about affinity and container quotas
-
-    return int(cpu_count())
-
-
 class Pool:
-    """`isolate=None` is for the author's own code: isolated where that is possible."""
-
-    def __init__(
-        self,
-        assignment: Assignment,
-        jobs: int,
-        isolate: bool | None = True,
-        secrets: Iterable[Path] = (),
-    ) -> None:
-        self._assignment, self._jobs, self._isolate = assignment, jobs, isolate
-        self._sandbox = Sandbox(jobs, isolate is not False, [assignment.root, *secrets])
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self._assignment, self._sandbox, self._jobs = assignment, sandbox, sandbox.jobs
         self._launcher: Launcher | None = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._sandbox.close()
 
     @property
     def launcher(self) -> Launcher:
@@ -60,7 +35,7 @@ class Pool:
                 if launcher.isolate:
                     StudentProcess(launcher).close()
             except NoIsolation:
-                if self._isolate:
+                if self._sandbox.isolate:
                     raise
                 launcher = Launcher(launcher.requests, isolate=False)
             self._launcher = launcher

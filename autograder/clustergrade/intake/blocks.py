@@ -68,7 +68,7 @@ class _Sorter:
         }
         self._pieces: dict[str, list[Piece]] = {task.id: [] for task in worksheet.tasks}
         self._question = worksheet.tasks[0].id
-        self._located: set[str] = set()
+        self._setups = {cell.source for cell in worksheet.cells if cell.kind == "setup"}
         self._notes: list[str] = []
         self.repairs: list[str] = []
 
@@ -76,24 +76,31 @@ class _Sorter:
         source = cell.source
         if given:
             self._question = given.question
-            self._located.add(given.question)
             if given.kind == "text":  # all that can matter is an answer typed under the prompt
                 source = source.partition(given.source.rpartition("\n")[2])[2].strip()
         is_answer = given is not None and given.kind in ("answer", "prose")
         if not cell.code or self._question in self._prose:
             source = source.replace(PROSE_STUB, "").strip("\n")
         pieces = self._pieces[self._question]
+        if given is None and source in self._setups:  # one of several that are alike
+            pieces.append(Piece("setup", source))
         if _words(source) in self._unchanged or (pieces and pieces[-1].source == source):
             return
         prose = not cell.code or (is_answer and self._question in self._prose)
         piece = Piece("answer" if is_answer else "own", source, prose, cell.text, cell.images)
-        if pieces and not (prose or pieces[-1].prose) and _continues(pieces[-1].source, source):
+        if (
+            pieces
+            and not (prose or pieces[-1].prose or pieces[-1].role == "setup")
+            and _continues(pieces[-1].source, source)
+        ):
             joined = f"{pieces[-1].source}\n{source}"
             pieces[-1] = replace(pieces[-1], source=joined, text=cell.text, images=cell.images)
             self._repaired("Joined a statement that was split between two cells.")
         else:
             pieces.append(piece)
-        if prose and not is_answer:
+        commented = all(line.startswith("#") for line in source.split("\n"))
+        sentence = (prose or commented) and len(source.split()) >= 8
+        if sentence and not is_answer and self._question not in self._prose:
             self._notes.append(source)
 
     def _repaired(self, sentence: str) -> None:
@@ -103,12 +110,12 @@ class _Sorter:
     def blocks(self) -> dict[str, list[Piece]]:
         return {
             question: _setup(self._worksheet, question)
-            + (self._as_prose if question in self._prose else self._as_code)(question, pieces)
+            + (self._as_prose if question in self._prose else self._as_code)(pieces)
             for question, pieces in self._pieces.items()
         }
 
-    def _as_code(self, _question: str, pieces: list[Piece]) -> list[Piece]:
-        has_code = any(not piece.prose for piece in pieces)
+    def _as_code(self, pieces: list[Piece]) -> list[Piece]:
+        has_code = any(not piece.prose and piece.role != "setup" for piece in pieces)
         for index, piece in enumerate(pieces):
             stands_in = not has_code and _LOOKS_LIKE_CODE.search(piece.source)
             if piece.prose and (piece.role == "answer" or stands_in):
@@ -117,9 +124,10 @@ class _Sorter:
                 self._repaired("Ran code that was in a Markdown cell.")
         return pieces
 
-    def _as_prose(self, question: str, pieces: list[Piece]) -> list[Piece]:
+    def _as_prose(self, pieces: list[Piece]) -> list[Piece]:
         """A person sees anything that may be the answer, since a blank is marked 0 unseen."""
-        if question not in self._located and self._notes:
+        if self._notes and all(piece.role == "setup" for piece in pieces):
+            self._repaired("Passed loose notes to the marker, where a written answer was blank.")
             return [Piece("own", "\n\n".join(self._notes)[:MAX_PROSE], prose=True)]
         return pieces
 

@@ -38,7 +38,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?")
 
 
 def spelling(text: str) -> str:
-    """Lower-case letters and digits only: " Labels_ " gives "labels"."""
+    """Lower-case letters and digits only: " Coef_ " gives "coef"."""
     return "".join(letter for letter in text.casefold() if letter.isalnum())
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 
 from .faults import Fault, Picture, Unanswered
-from .student import Failed, Student
+from .student import Student
 
 CheckFunction = Callable[[Student], None]
 
@@ -97,9 +97,7 @@ def _run(check: Check, student: Student) -> Outcome:
     try:
         check.function(student)
     except Fault as fault:
-        undefined = isinstance(fault, Unanswered) or (
-            isinstance(fault, Failed) and fault.kind == "NameError"
-        )
+        undefined = isinstance(fault, Unanswered) or student.missed_a_name
         found = (fault.id, fault.seen, fault.hint, fault.picture, fault.review)
         return Outcome(*about, fault.credit, *found, undefined)
     except Exception as error:

@@ -90,7 +90,8 @@ class _OwnWork:
 
 
 def _shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
 
 
 # Figures must be noted from the start, but only in a released copy: the grader has no use for it.

@@ -98,6 +98,7 @@ class Student:
     def begin(self, question: str, check: str) -> None:
         """Start a check. Its data and the student's randomness depend on no other check."""
         self._question = question
+        self.missed_a_name = False
         self.rng = np.random.default_rng(seed_from(self._seed, question, check))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -177,6 +178,7 @@ class Student:
         return reply
 
     def _succeeded(self, name: str, reply: Message) -> Message:
+        self.missed_a_name |= reply.get("error", {}).get("kind") == "NameError"
         if reply.get("undefined"):
             raise Unanswered(f"`{name.split('.')[0]}` is not defined. Did its cell run to the end?")
         if reply.get("error", {}).get("kind") == "NotImplementedError":

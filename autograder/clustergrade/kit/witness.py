@@ -2,7 +2,6 @@
 
 import linecache
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from .timer import Stopped, Timer
 
 Message = dict[str, Any]
 MAX_STEPS = 2**20
-_settrace, _settrace_in_threads = sys.settrace, threading.settrace
+_settrace = sys.settrace
 
 
 class Watcher:
@@ -29,15 +28,14 @@ class Watcher:
         self.libraries: set[str] = set()
 
     def run(self, work: Callable[[], Any]) -> Any:
-        _settrace_in_threads(self._entered)
-        _settrace(self._entered)
+        self.steps, self.libraries = 0, set()
+        _settrace(self.entered)
         try:
             return work()
         finally:
             _settrace(None)
-            _settrace_in_threads(None)
 
-    def _entered(self, frame: FrameType, _event: str, _arg: object) -> Any:
+    def entered(self, frame: FrameType, _event: str, _arg: object) -> Any:
         self.steps += 1
         module = frame.f_globals.get("__name__") or ""
         if module.startswith(("sklearn.", "scipy.")):
@@ -56,6 +54,7 @@ class Witness:
     ) -> None:
         self.namespace = namespace
         self.timer, self.entropy, self.gallery = timer, entropy, gallery
+        self.watcher = Watcher()
         self.definitions: dict[str, Any] = {}  # functions, in case their names are reused
 
     def answer(self, probe: Message) -> Message:
@@ -77,7 +76,7 @@ class Witness:
 
     def _call(self, function: Callable[..., Any], probe: Message) -> Message:
         args, originals = decode(probe["args"]), decode(probe["args"])
-        watcher = Watcher()
+        watcher = self.watcher
         self.entropy.seed(probe["seed"])
         started = time.process_time()
         with self.gallery.set_aside() as made:
@@ -88,8 +87,8 @@ class Witness:
             "value": encode(value),
             "seconds": seconds,
             "changed": not all(map(np.array_equal, args, originals)),
-            "steps": watcher.steps,
-            "libraries": sorted(watcher.libraries)[:2000],
+            "steps": watcher.steps if probe["watch"] else 0,
+            "libraries": sorted(watcher.libraries)[:2000] if probe["watch"] else [],
             "drew": bool(made),
             "figures": figures,
         }

@@ -27,7 +27,7 @@ from ..kit.plain import encode
 from ..kit.seeding import Entropy
 from ..kit.selfcheck import Discard
 from ..kit.timer import Timer
-from ..kit.witness import Message, Witness
+from ..kit.witness import Message, Watcher, Witness
 from . import statements
 from .wire import HEADER, frame
 
@@ -86,8 +86,6 @@ class Kernel:
             (self._shell.display_formatter, "format", lambda *_, **__: ({}, {})),
             (builtins, "input", lambda *_: ""),
             (builtins, "breakpoint", _nothing),
-            (sys, "settrace", _nothing),  # the witness keeps the real ones
-            (threading, "settrace", _nothing),
             (time, "sleep", self._sleep),
             (time, "time", self._time),
             (time, "time_ns", lambda: int(self._time() * 1e9)),
@@ -95,6 +93,7 @@ class Kernel:
             (plt, "show", close_all),
             (plt, "pause", _nothing),
             (Figure, "show", _nothing),
+            (Figure, "tight_layout", _nothing),
             (Figure, "savefig", lambda figure, *_, **__: self._snapshot(figure)),
         ]:
             setattr(owner, name, value)
@@ -138,6 +137,7 @@ class Kernel:
 
         with Timer(extended=lambda: reply({"extended": True})) as timer:
             witness = Witness(self._shell.user_ns, timer, self._entropy, self._gallery)
+            _keep_watch(witness.watcher)
             while order := read_order(orders):
                 reply(self._obey(order, witness))
 
@@ -173,6 +173,14 @@ class Kernel:
             if isinstance(namespace.get(name), types.FunctionType):
                 witness.definitions[name] = namespace[name]
         return reply | {"shell": self._used_shell}
+
+
+def _keep_watch(watcher: Watcher) -> None:
+    """Work that is handed to a thread is watched too, and the usual switches cannot stop it."""
+    hook, settrace = watcher.entered, sys.settrace
+    threading.settrace(hook)
+    threading.settrace = sys.gettrace = _nothing
+    sys.settrace = lambda function: settrace(function) if function is hook else None
 
 
 def read_order(orders: BinaryIO) -> Message:

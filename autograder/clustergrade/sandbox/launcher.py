@@ -95,30 +95,35 @@ def _relay(channel: socket.socket, process: "subprocess.Popen[bytes]") -> None:
 class Sandbox:
     """Owns the warm parent. It starts warming at once, while the caller does other things.
 
-    `secrets` are folders to hide even if they lie among the libraries.
+    `jobs` defaults to the cores that this process may use. `isolate=None` is for the author's own
+    code: isolated where that is possible. `secrets` are hidden even if they lie among the libraries.
     """
 
     def __init__(
         self,
-        jobs: int = 1,
-        isolate: bool = True,
+        jobs: int | None = None,
+        isolate: bool | None = True,
         secrets: Iterable[Path] = (),
         fork: bool = sys.platform == "linux",
     ) -> None:
+        from joblib import cpu_count  # it knows about affinity and container quotas
+
+        self.jobs: int = jobs or cpu_count()
+        self.isolate = isolate
         self._parent = None
         requests = None
         if fork:
             requests, theirs = socket.socketpair()
-            hidden = [str(path) for path in (_PACKAGE, *secrets)]
+            hidden = [str(path.resolve()) for path in (_PACKAGE, *secrets)]
             settings = {
-                "forks": jobs,
-                "isolate": isolate,
+                "forks": self.jobs,
+                "isolate": isolate is not False,
                 "libraries": _libraries(),
                 "secrets": hidden,
             }
             with theirs:
                 self._parent = _start(settings, stdin=theirs)
-        self.launcher = Launcher(requests, isolate)
+        self.launcher = Launcher(requests, isolate is not False)
 
     def close(self) -> None:
         if self._parent and self.launcher.requests:
