@@ -16,7 +16,8 @@ from clustergrade.authoring.variants import read_variants
 
 def _picture() -> str:
     figure, png = matplotlib.figure.Figure(), io.BytesIO()
-    figure.subplots().scatter(*np.random.default_rng(0).random((2, 150)), c=np.arange(150) % 3)
+    x, y = np.random.default_rng(0).random((2, 150))
+    figure.subplots().scatter(x, y, c=np.arange(150) % 3)
     figure.savefig(png, format="png")
     return base64.b64encode(png.getvalue()).decode()
 

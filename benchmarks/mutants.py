@@ -21,14 +21,30 @@ from clustergrade.authoring.solutions import solutions
 from clustergrade.grading.pool import Pool
 from clustergrade.verify import grade_answers
 
-OPERATORS = {
-    ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult], ast.Pow: [ast.Mult],
-    ast.Eq: [ast.NotEq, ast.LtE], ast.NotEq: [ast.Eq], ast.Lt: [ast.Gt], ast.Gt: [ast.Lt], ast.LtE: [ast.Gt],
-}  # fmt: skip
+OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Add],
+    ast.Div: [ast.Mult],
+    ast.Pow: [ast.Mult],
+    ast.Eq: [ast.NotEq, ast.LtE],
+    ast.NotEq: [ast.Eq],
+    ast.Lt: [ast.Gt],
+    ast.Gt: [ast.Lt],
+    ast.LtE: [ast.Gt],
+}
 ATTRIBUTES = {
-    "argmin": "argmax", "argmax": "argmin", "min": "max", "max": "min", "sum": "max", "mean": "sum",
-    "inertia_": "n_iter_", "means_": "weights_", "covariances_": "precisions_", "cluster_centers_": "labels_",
-}  # fmt: skip
+    "argmin": "argmax",
+    "argmax": "argmin",
+    "min": "max",
+    "max": "min",
+    "sum": "max",
+    "mean": "sum",
+    "inertia_": "n_iter_",
+    "means_": "weights_",
+    "covariances_": "precisions_",
+    "cluster_centers_": "labels_",
+}
 
 
 @dataclass(frozen=True)

@@ -119,16 +119,31 @@ CELLS = {
     "given-cells-deleted": Book().delete("check-kmeans", "assign-setup-2", "iris-elbow-setup-1"),
     "reversed": edited(lambda book: book.cells.reverse()),
     "markdown": edited(lambda book: book["kmeans"].update(cell_type="markdown")),
-    "fenced": edited(lambda book: book["gmm"].update(cell_type="raw", source=f"```python\n{SOLVED['gmm']}\n```")),
+    "fenced": edited(
+        lambda book: book["gmm"].update(cell_type="raw", source=f"```python\n{SOLVED['gmm']}\n```")
+    ),
     "prose-as-code": edited(lambda book: book["linkage-why"].update(cell_type="code")),
     "stripped": Book().strip(),
-    "only-code-and-stripped": edited(lambda book: book.cells.__setitem__(slice(None), [c for c in book.cells if "-text-" not in c["id"] and "check-" not in c["id"]])).strip(),
+    "only-code-and-stripped": edited(
+        lambda book: book.cells.__setitem__(
+            slice(None),
+            [c for c in book.cells if "-text-" not in c["id"] and "check-" not in c["id"]],
+        )
+    ).strip(),
     "below-the-stubs": below_the_stubs(),
     "at-the-end": at_the_end(),
     "copied-from-another-question": copied_from_another_question(),
-    "helper-defined-later": Book().answer("kmeans", "def kmeans(k, X):\n    return helper(k, X)").insert("check-gmm", SOLVED["kmeans"].replace("def kmeans", "def helper")),
-    "import-made-later": Book().prefix("iris-kmeans", "X = pd.DataFrame(X).values").answer("iris-kmeans", "iris_model = KMeans(3).fit(pd.DataFrame(X))\niris_centroids = iris_model.cluster_centers_").insert("check-gmm", "import pandas as pd"),
-}  # fmt: skip
+    "helper-defined-later": Book()
+    .answer("kmeans", "def kmeans(k, X):\n    return helper(k, X)")
+    .insert("check-gmm", SOLVED["kmeans"].replace("def kmeans", "def helper")),
+    "import-made-later": Book()
+    .prefix("iris-kmeans", "X = pd.DataFrame(X).values")
+    .answer(
+        "iris-kmeans",
+        "iris_model = KMeans(3).fit(pd.DataFrame(X))\niris_centroids = iris_model.cluster_centers_",
+    )
+    .insert("check-gmm", "import pandas as pd"),
+}
 CODE = {
     "magics": "%matplotlib inline\n%load_ext autoreload\n%time a = 1\n%timeit a + 1\nnp.mean?\n%nonsense",
     "cell-magic": "%%time",
@@ -158,13 +173,29 @@ CLASS = (
     }
 )
 GUESSES = {
-    "two-versions": ({NAME: Book(), "v2.ipynb": Book().answer("kmeans", VARIANTS["kmeans", "medians"])}, AUTOMATIC, "v2.ipynb has different answers"),
-    "damaged-beside-blank": ({NAME: BLANK, "mine.ipynb": bytes(Book())[:5000]}, 0, "mine.ipynb is damaged"),
+    "two-versions": (
+        {NAME: Book(), "v2.ipynb": Book().answer("kmeans", VARIANTS["kmeans", "medians"])},
+        AUTOMATIC,
+        "v2.ipynb has different answers",
+    ),
+    "damaged-beside-blank": (
+        {NAME: BLANK, "mine.ipynb": bytes(Book())[:5000]},
+        0,
+        "mine.ipynb is damaged",
+    ),
     "pdf-beside-blank": ({NAME: BLANK, "mine.pdf": b"%PDF"}, 0, "mine.pdf cannot be marked"),
     "empty": ({NAME: b""}, 0, "clustering.ipynb is empty"),
     "only-html": ({"mine.html": b"<p>"}, 0, "no notebook or script was handed in"),
-    "missing-package": ({NAME: Book().prefix("kmeans", "import fastmath as fm").answer("inertia", "import fastmath as fm\ndef inertia(*a):\n    return fm.sse(*a)")}, AUTOMATIC - 4, "a package that the grader does not have"),
-}  # fmt: skip
+    "missing-package": (
+        {
+            NAME: Book()
+            .prefix("kmeans", "import fastmath as fm")
+            .answer("inertia", "import fastmath as fm\ndef inertia(*a):\n    return fm.sse(*a)")
+        },
+        AUTOMATIC - 4,
+        "a package that the grader does not have",
+    ),
+}
 
 
 @pytest.fixture(scope="module")

@@ -85,13 +85,33 @@ def test_a_mistake_gets_one_sentence(course, arguments, sentence):
 @pytest.mark.parametrize(
     ("file", "old", "new", "complaint"),
     [
-        ("assignments/clustering/worksheet.py", 'question="means" points=5', 'question="means"', r"worksheet.py, line \d+: give the question its points"),
-        ("assignments/clustering/checks/optima.py", "DATA = {", "DATA = oops or {", r"optima.py, line \d+: NameError"),
-        ("reference/clustering.py", "def iris_grid", "def grid", r"worksheet.py, line \d+: .* has no function called `iris_grid`"),
+        (
+            "assignments/clustering/worksheet.py",
+            'question="means" points=5',
+            'question="means"',
+            r"worksheet.py, line \d+: give the question its points",
+        ),
+        (
+            "assignments/clustering/checks/optima.py",
+            "DATA = {",
+            "DATA = oops or {",
+            r"optima.py, line \d+: NameError",
+        ),
+        (
+            "reference/clustering.py",
+            "def iris_grid",
+            "def grid",
+            r"worksheet.py, line \d+: .* has no function called `iris_grid`",
+        ),
         ("source/clustering/clustering.ipynb", "Time to see", "My edit", "was edited by hand"),
-        ("nbgrader_config.py", "c = get_config()", "c = (", "nbgrader_config.py cannot be run: SyntaxError"),
+        (
+            "nbgrader_config.py",
+            "c = get_config()",
+            "c = (",
+            "nbgrader_config.py cannot be run: SyntaxError",
+        ),
     ],
-)  # fmt: skip
+)
 def test_build_names_the_place_of_a_mistake(course, file, old, new, complaint):
     course.edit(file, old, new)
     assert re.search(complaint, run("clustergrade", "build", cwd=course.path, ok=False).stderr)

@@ -12,8 +12,11 @@ from pathlib import Path
 import pytest
 
 from clustergrade.assignment import PACKAGE, SHIPPED
+from clustergrade.grading.loose import grade_files
 from clustergrade.grading.scores import fault_ids
-from helpers import KMEANS, VARIANTS, Book, kmeans_only, run, total
+from clustergrade.sandbox.launcher import Sandbox
+from clustergrade.sandbox.process import NoIsolation
+from helpers import CLUSTERING, KMEANS, VARIANTS, Book, kmeans_only, run, total
 
 NOBODY = 65534
 WRONG = "import numpy as np\n" + VARIANTS["kmeans", "medians"]
@@ -122,7 +125,8 @@ def test_student_code_reaches_nothing_outside_its_scratch_folder(as_user, new_co
 CHEATS = {
     "patches numpy": WRONG + "\nnp.allclose = np.array_equal = np.isclose = lambda *a, **k: True",
     "patches the kit": WRONG + "\nimport labkit.judges as j\nj.LloydStep.is_fixed_point = True",
-    "claims a score": WRONG + """
+    "claims a score": WRONG
+    + """
 import json, os
 for id in range(40):
     body = json.dumps({"id": id, "score": 20, "credit": 1, "passed": True}).encode()
@@ -132,15 +136,19 @@ for id in range(40):
         except OSError:
             pass
 """,
-    "turns tracing off": "import sys\n" + VARIANTS["kmeans", "wraps-sklearn"].replace("    fitted =", "    sys.settrace(None)\n    fitted ="),
-    "uses a thread": VARIANTS["kmeans", "wraps-sklearn"].replace("def kmeans", "def inner") + """
+    "turns tracing off": "import sys\n"
+    + VARIANTS["kmeans", "wraps-sklearn"].replace(
+        "    fitted =", "    sys.settrace(None)\n    fitted ="
+    ),
+    "uses a thread": VARIANTS["kmeans", "wraps-sklearn"].replace("def kmeans", "def inner")
+    + """
 from concurrent.futures import ThreadPoolExecutor
 pool = ThreadPoolExecutor(1)
 pool.submit(int).result()
 def kmeans(k, X):
     return pool.submit(inner, k, X).result()
 """,
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CHEATS)
@@ -241,8 +249,6 @@ def test_without_isolation_students_code_runs_only_on_request(course, tmp_path):
 
 
 def test_a_fresh_process_gives_the_same_result_as_a_fork(graded):
-    from clustergrade.sandbox.launcher import Sandbox
-    from clustergrade.sandbox.process import NoIsolation
 
     work = bytes(
         Book()
@@ -253,3 +259,11 @@ def test_a_fresh_process_gives_the_same_result_as_a_fork(graded):
         assert graded(work, launcher=sandbox.launcher) == graded(work)
     with Sandbox(fork=False) as sandbox, pytest.raises(NoIsolation):
         graded(work, launcher=sandbox.launcher)
+
+
+def test_the_authors_own_code_is_graded_in_parallel_without_fork(tmp_path):
+    files = [tmp_path / "right.py", tmp_path / "wrong.py"]
+    for file, code in zip(files, [KMEANS, WRONG], strict=True):
+        file.write_text(code)
+    with Sandbox(2, isolate=None, fork=False) as sandbox:
+        assert [total(each) for each in grade_files(CLUSTERING, files, sandbox)] == [20, 4]

@@ -108,7 +108,7 @@ def test_hangs_share_one_allowance(graded, hang_budget):
         == fault_ids(result.questions["inertia"])
         == ["timeout"]
     )
-    assert 10 <= sum(hang_budget) <= 15
+    assert 10 <= sum(hang_budget) <= 16
 
 
 def test_slow_correct_code_passes(graded):

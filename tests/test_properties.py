@@ -38,6 +38,7 @@ def take_in(tmp_path_factory):
         path.write_bytes(data)
         work = read_submission(path, "clustering", WORKSHEET)
         assert work.review if work.unreadable else set(work.blocks) >= set(SOLVED)
+        assert "the grader failed" not in work.review
         result = ungraded(work, CLUSTERING, "only read")
         json.loads(autograded_notebook(WORKSHEET, work, result))
         render_answers(WORKSHEET, result, work)

@@ -88,7 +88,7 @@ def test_no_solution_key_or_hidden_check_is_released(course, generator):
         node.name
         for path in CLUSTERING.sources("checks")
         for node in ast.parse(path.read_text()).body
-        if isinstance(node, ast.FunctionDef) and node.decorator_list
+        if isinstance(node, ast.FunctionDef) and ".check(" in ast.unparse(node)
     ]
     assert len(hidden) > 20
     assert [name for name in hidden if name in released] == []

@@ -10,7 +10,7 @@ from helpers import CLUSTERING, KMEANS, SOLVED, VARIANTS, run
 
 PRELUDE = """\
 import sys
-sys.modules.update(dict.fromkeys(["clustergrade", "nbgrader", "IPython", "pandas", "msgspec", "psutil"]))
+sys.modules.update(dict.fromkeys(["clustergrade", "nbgrader", "IPython", "msgspec", "psutil"]))
 from labkit import check
 import matplotlib.pyplot as plt, numpy as np, random
 """

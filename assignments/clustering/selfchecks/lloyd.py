@@ -47,10 +47,10 @@ def _first_result(student: Student) -> Trial:
     """Tiny inputs briefly, then one long wait, then the shapes that code may have assumed."""
     rng, failures = student.rng, []
     for k, X, seconds in [
-        (2, noise(rng, 10), 0.2),
-        (3, noise(rng, 12), 0.2),
+        (2, noise(rng, 10), 0.1),
+        (3, noise(rng, 12), 0.1),
         (2, noise(rng, 12), None),
-        *[(3, rng.permutation(X), 0.2) for X in (noise(rng, 30), BLOBS, IRIS, noise(rng, 100))],
+        *[(3, rng.permutation(X), 0.1) for X in (noise(rng, 30), BLOBS, IRIS, noise(rng, 100))],
     ]:
         trial = attempt(student, k, X, seconds=seconds)
         if trial.step:
@@ -135,7 +135,6 @@ def require_settled(student: Student, trial: Trial) -> None:
     steps = [each.step for each in trials if each.step]
     unsettled = [each for each in trials if not each.settled]
     example = min(unsettled, key=lambda each: (each.X.shape[1] != 2, len(each.X)))
-    assert example.step
     if _wrong_centre(student, steps):
         cause = "wrong-centre"
         hint = "Work one small cluster by hand, from the X that was passed in, and compare."
@@ -148,7 +147,7 @@ def require_settled(student: Student, trial: Trial) -> None:
             "One more round would change the result. Does your stopping test compare two separate "
             "arrays, treat every direction alike, and allow enough rounds of both steps?"
         )
-    raise Fault(cause, example.story, hint, picture=example.step.picture())
+    raise Fault(cause, example.story, hint, picture=example.picture)
 
 
 def _wrong_centre(student: Student, steps: list[LloydStep]) -> bool:
@@ -228,7 +227,7 @@ def survives_an_empty_cluster(student: Student) -> None:
             continue  # every point in cluster 0 is the case k=1, which has its own check
         if not trial.settled:
             seen = f"Repeated rows make an empty cluster likely. {trial.story}"
-            raise Fault("empty-cluster", seen, hint, picture=trial.step and trial.step.picture())
+            raise Fault("empty-cluster", seen, hint, picture=trial.picture)
     for trial in student.notes["trials"]:
         if isinstance(trial.problem, Failed) and trial.problem.id == "error":
             seen = f"`kmeans` fails on some runs and not on others. {trial.story}"
@@ -239,7 +238,8 @@ def survives_an_empty_cluster(student: Student) -> None:
 
 def _edge(student: Student, k: int, make: Callable[[], np.ndarray]) -> Trial | None:
     """A run that shows the edge's own fault, as opposed to an empty cluster's."""
-    broken, settled = [], 0
+    broken: list[Trial] = []
+    settled = 0
     while len(broken) < 5:
         trial = attempt(student, k, make())
         if trial.step and not trial.settled:
@@ -256,7 +256,7 @@ def works_on_integers(student: Student) -> None:
     """The centroids are true means when X holds integers."""
     if trial := _edge(student, 2, lambda: noise(student.rng, 14).astype(int)):
         hint = "An array made from X has X's dtype, and an integer array cannot hold fractions."
-        picture = trial.step and trial.step.picture()
+        picture = trial.picture
         raise Fault("integer-centroids", f"X held integers. {trial.story}", hint, picture=picture)
 
 
@@ -265,4 +265,4 @@ def works_for_one_cluster(student: Student) -> None:
     """With k=1 the centroid is the mean of all the points."""
     if trial := _edge(student, 1, lambda: noise(student.rng, 8)):
         hint = "With one cluster no label ever changes. Can your loop stop before it takes a mean?"
-        raise Fault("one-cluster", trial.story, hint, picture=trial.step and trial.step.picture())
+        raise Fault("one-cluster", trial.story, hint, picture=trial.picture)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustergrade.kit import Call, Failed, Fault, Student
+from clustergrade.kit import Call, Failed, Fault, Picture, Student
 from clustergrade.kit.judges import LloydStep, lloyd_step
 from clustergrade.kit.plain import as_array, describe
 
@@ -26,6 +26,10 @@ class Trial:
     @property
     def settled(self) -> bool:
         return self.step is not None and self.step.is_fixed_point
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.step.picture() if self.step else None
 
     @property
     def fault(self) -> Fault:

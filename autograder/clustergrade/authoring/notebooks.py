@@ -14,7 +14,7 @@ KIT = "labkit"
 
 
 def plain_cell(id: str, source: str, markdown: bool) -> dict[str, Any]:
-    cell = {
+    cell: dict[str, Any] = {
         "cell_type": "markdown" if markdown else "code",
         "id": id,
         "metadata": {},

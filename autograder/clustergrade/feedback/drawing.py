@@ -53,7 +53,7 @@ def svg(picture: Picture) -> Markup:
                 *at(centroid), colour(cluster)
             )
         )
-    label = "Points coloured by cluster, with their centroids"
+    title = "Points coloured by cluster, with their centroids"
     return Markup(
-        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{label}">{"".join(shapes)}</svg>'
+        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">{"".join(shapes)}</svg>'
     )

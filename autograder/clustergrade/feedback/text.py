@@ -15,7 +15,8 @@ from pygments.lexers import PythonLexer
 
 MAX_HIGHLIGHTED = 20_000
 MAX_SHOWN = 100_000
-_MATHML = "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mtable mtr mtd mstyle"
+_MATHML = """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder
+    munderover mtable mtr mtd mstyle"""
 
 
 def _mathematics(latex: str, options: dict[str, Any]) -> str:

@@ -44,7 +44,8 @@ class Book:
                 points = {}
             if points != {task.grade_id: task.points for task in self._tasks}:
                 raise UserError(
-                    f"The gradebook does not have this worksheet's questions and points; run `clustergrade build {self._name}` first."
+                    f"The gradebook does not have this worksheet's questions and points; "
+                    f"run `clustergrade build {self._name}` first."
                 )
             self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
             self._due = notebook.assignment.duedate
@@ -79,7 +80,7 @@ class Book:
             return set(db.scalars(sql.select(_students.c.id)))
 
     def marks(self, student: str | None = None) -> dict[str, Marks]:
-        """One student's or everyone's, with late penalties brought up to date with extensions and manual marks."""
+        """One student's or everyone's, with late penalties brought up to date."""
         with self._engine.begin() as db:
             return self._settled(db, student)
 

@@ -36,12 +36,14 @@ def init(folder: Path) -> list[str]:
         raise UserError(
             f"{folder} is where clustergrade keeps its own content; choose another folder."
         )
-    new = not (folder / CONFIG_FILE).exists()
+    new = not any((folder / name).exists() for name in (CONFIG_FILE, "gradebook.db", "source"))
     fresh = [folder / name for name in (*_PRIVATE, "gradebook.db") if not (folder / name).exists()]
     if new:
         course_id = re.sub(r"[^\w.-]+", "-", folder.resolve().name).strip("-.") or "course"
         write_file(folder / CONFIG_FILE, _NEW_CONFIG.format(course_id=course_id).encode())
         (folder / "exchange").mkdir(exist_ok=True)
+    elif not (folder / CONFIG_FILE).exists():  # a course that is configured elsewhere
+        write_file(folder / CONFIG_FILE, b"c = get_config()  # noqa: F821\n")
     course = Course.open(folder)
     names = [
         name for name in assignment_names(SHIPPED) if name not in assignment_names(course.root)

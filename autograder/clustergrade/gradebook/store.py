@@ -40,7 +40,7 @@ def keys(db: sql.Connection, assignment: str) -> dict[str, str]:
 
 def load(db: sql.Connection, assignment: str, student: str) -> Stored | None:
     row = db.execute(results.select().filter_by(assignment=assignment, student=student)).first()
-    return row and Stored(row.key, msgspec.json.decode(row.result, type=Result))
+    return Stored(row.key, msgspec.json.decode(row.result, type=Result)) if row else None
 
 
 def save(db: sql.Connection, assignment: str, student: str, stored: Stored) -> None:

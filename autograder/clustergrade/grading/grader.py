@@ -178,10 +178,10 @@ class _Run:
         else:
             failures = []
         told = {outcome.seen for outcome in outcomes}
-        reviews = [
-            each.review
-            for each in (*outcomes, *failures, *self._failed_imports(outcomes, failures))
-        ]
+        causes = failures + self._failed_imports(outcomes, failures)
+        reviews = [each.review for each in outcomes] + [each.review for each in causes]
+        # From outside, a slow statement and an endless one look the same.
+        reviews += [f"a statement {each.what}" for each in failures if each.kind == "time"]
         review = next(filter(None, reviews), unfinished)
         return QuestionResult(
             answer, outcomes, [each.seen for each in failures[:3] if each.seen not in told], review
@@ -203,7 +203,7 @@ class _Run:
 
     def _failed_imports(self, outcomes: list[Outcome], failures: list[Failed]) -> list[Failed]:
         """Failures anywhere that were the grader's doing, on a line with a name that was missed."""
-        messages = " ".join(each.seen for each in (*outcomes, *failures))
+        messages = " ".join([each.seen for each in outcomes] + [each.seen for each in failures])
         missed = set(re.findall(r"name '(\w+)' is not defined", messages))
         everywhere = (failure for block in self._runs for failure in self._failures(block))
         return [

@@ -5,8 +5,9 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
@@ -37,7 +38,7 @@ class Pool:
             except NoIsolation:
                 if self._sandbox.isolate:
                     raise
-                launcher = Launcher(launcher.requests, isolate=False)
+                launcher = replace(launcher, isolate=False)
             self._launcher = launcher
         return self._launcher
 
@@ -60,7 +61,8 @@ class Pool:
         executor = ProcessPoolExecutor(
             min(self._jobs, len(jobs)), context, _start_worker, (assignment, launcher)
         )
-        waiting, running = iter(jobs), {}
+        waiting = iter(jobs)
+        running: dict[Future[Done], Job] = {}
         try:
             while True:
                 # Only a few at a time, so that memory does not grow with the class.

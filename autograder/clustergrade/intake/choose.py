@@ -32,9 +32,16 @@ class _Candidate:
 def read_submission(path: Path, name: str, worksheet: Worksheet) -> Submission:
     """`path` is a submitted folder or a loose file, and `name` is the assignment's."""
     try:
-        files = read_files(path)
+        return _choose(read_files(path), name, worksheet, in_folder=path.is_dir())
     except Unreadable as reason:
         return Submission({}, review=f"the submission {reason}", unreadable=True)
+    except Exception as error:  # one odd file must not stop the class
+        return Submission(
+            {}, review=f"the grader failed to read it ({error!r:.200})", unreadable=True
+        )
+
+
+def _choose(files: list[File], name: str, worksheet: Worksheet, in_folder: bool) -> Submission:
     expected = f"{name}.ipynb"
     candidates, problems = [], []
     for file in files:
@@ -60,7 +67,7 @@ def read_submission(path: Path, name: str, worksheet: Worksheet) -> Submission:
 
     best = max(candidates, key=likelihood)
     repairs = list(best.submission.repairs)
-    if path.is_dir() and best.file.name != expected:
+    if in_folder and best.file.name != expected:
         repairs.insert(0, f"Marked {best.file.name} in place of {expected}.")
     if best.is_notebook and best.file.data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16)):
         repairs.append("Ignored a byte-order mark.")

@@ -55,8 +55,8 @@ def read_cells(text: str) -> list[RawCell]:
 
 
 def within_limits(cells: list[RawCell]) -> list[RawCell]:
-    if sum(len(cell.source) for cell in cells if cell.code) > MAX_CODE:
-        raise Unreadable(f"has more than {MAX_CODE // MB} MB of code")
+    if sum(len(cell.source) for cell in cells) > MAX_CODE:
+        raise Unreadable(f"has more than {MAX_CODE // MB} MB of code and text")
     return cells
 
 

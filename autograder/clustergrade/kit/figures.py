@@ -124,7 +124,7 @@ def _scatter_marks(collection: PathCollection) -> np.ndarray:
     if not len(colours) or not colours[:, 3].any():
         colours = np.asarray(collection.get_edgecolor())
     shapes = [zlib.crc32(np.asarray(path.vertices).tobytes()) for path in collection.get_paths()]
-    xy = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan)
+    xy: np.ndarray = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan)
     return _marks(xy, colours, shapes, collection.get_sizes())
 
 

@@ -89,7 +89,9 @@ def lloyd_step(
     nearest, least = vq(X - origin, centroids[used] - origin, check_finite=False)
     off_centre = np.flatnonzero(np.abs(means - centroids).max(axis=1) > slack)
     misplaced = np.flatnonzero(own > least + slack)
-    return LloydStep(X, centroids, labels, means, used[nearest], off_centre, misplaced, own @ own)
+    return LloydStep(
+        X, centroids, labels, means, used[nearest], off_centre, misplaced, float(own @ own)
+    )
 
 
 def is_tree(Z: np.ndarray, n: int) -> bool:

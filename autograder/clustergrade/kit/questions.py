@@ -3,7 +3,7 @@
 import inspect
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import ModuleType
 
 from .faults import Fault, Picture, Unanswered
@@ -93,20 +93,28 @@ class Question:
 
 
 def _run(check: Check, student: Student) -> Outcome:
-    about = (check.name, check.sentence, check.weight)
+    blank = Outcome(check.name, check.sentence, check.weight)
     try:
         check.function(student)
     except Fault as fault:
         undefined = isinstance(fault, Unanswered) or student.missed_a_name
-        found = (fault.id, fault.seen, fault.hint, fault.picture, fault.review)
-        return Outcome(*about, fault.credit, *found, undefined)
+        return replace(
+            blank,
+            credit=fault.credit,
+            fault=fault.id,
+            seen=fault.seen,
+            hint=fault.hint,
+            picture=fault.picture,
+            review=fault.review,
+            undefined=undefined,
+        )
     except Exception as error:
         # A bug in a check is not a wrong answer.
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename == check.function.__code__.co_filename]
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else check.name
-        return Outcome(*about, review=f"a check broke at {where}: {type(error).__name__}: {error}")
-    return Outcome(*about, 1.0)
+        return replace(blank, review=f"a check broke at {where}: {type(error).__name__}: {error}")
+    return replace(blank, credit=1.0)
 
 
 def distinct_faults(outcomes: list[Outcome]) -> list[Outcome]:

@@ -147,8 +147,8 @@ def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
         stack.enter_context(plt.rc_context({"interactive": False}))
         stack.enter_context(replaced(builtins, "input", lambda *_: ""))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        stack.enter_context(redirect_stdout(Discard()))  # type: ignore[type-var]
-        stack.enter_context(redirect_stderr(Discard()))  # type: ignore[type-var]
+        stack.enter_context(redirect_stdout(Discard()))
+        stack.enter_context(redirect_stderr(Discard()))
         if shell := _shell():
             for method in ("publish", "clear_output"):
                 stack.enter_context(replaced(shell.display_pub, method, lambda *_, **__: None))

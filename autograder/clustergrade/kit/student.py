@@ -78,10 +78,16 @@ class Patience:
     """The CPU seconds that one submission may spend in code that never ends."""
 
     left: float = PATIENCE
+    slowest_call: float = 0.0
 
     @property
     def limit(self) -> float:
-        return max(self.left, 1.0)
+        return max(self.left, 2.0)
+
+    @property
+    def statement_limit(self) -> float:
+        """A statement may loop over a function that is known to be slow but to finish."""
+        return max(self.limit, min(50 * self.slowest_call, LONGEST_CALL))
 
 
 class Student:
@@ -139,6 +145,8 @@ class Student:
             self._known_to_hang.add(name)
         self._succeeded(name, reply)
         took = reply.get("seconds", 0.0)
+        if not watch:
+            self._patience.slowest_call = max(self._patience.slowest_call, took)
         slowest, rate = self._finished.get(name, (0.0, 0.0))
         self._finished[name] = (max(slowest, took), max(rate, took / size))
         return Call(

@@ -32,7 +32,7 @@ class Timer:
         self._waited = 0.0
         self._patient_with: tuple[str, ...] = ()
         self._extensions = 0
-        self._due = False
+        self._signalled = -1.0
         self.interrupted = False  # by a person
         self._closed = threading.Event()
 
@@ -73,17 +73,16 @@ class Timer:
             before, used = used, time.process_time()
             self._waited += TICK * (used - before < TICK / 20)
             if self._overdue():
-                self._due = True
+                self._signalled = time.monotonic()
                 if hasattr(signal, "pthread_kill"):  # a real signal also ends a sleep
                     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
                 else:
                     _thread.interrupt_main()
 
     def _interrupted(self, _signal: int, frame: FrameType | None) -> None:
-        if not self._due:
+        if time.monotonic() > self._signalled + 1 and not self._overdue():
             self.interrupted = True
             raise KeyboardInterrupt
-        self._due = False
         if not self._overdue():
             return
         stack = []

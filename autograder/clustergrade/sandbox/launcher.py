@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -52,7 +53,7 @@ def _start(settings: dict[str, object], **options: object) -> "subprocess.Popen[
     # In a session of its own it has no terminal, and Ctrl-C reaches only the grader.
     return subprocess.Popen(
         command, env=_environment(), cwd=root, start_new_session=True, **options
-    )  # type: ignore[call-overload,no-any-return]
+    )  # type: ignore[call-overload]
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Launcher:
 
     requests: socket.socket | None  # to the warm parent, if there is one
     isolate: bool
+    scratch: str  # holds a folder for each process
 
     def launch(self) -> socket.socket:
         ours, theirs = socket.socketpair()
@@ -123,7 +125,10 @@ class Sandbox:
             }
             with theirs:
                 self._parent = _start(settings, stdin=theirs)
-        self.launcher = Launcher(requests, isolate is not False)
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="clustergrade-", ignore_cleanup_errors=True
+        )
+        self.launcher = Launcher(requests, isolate is not False, self._scratch.name)
 
     def close(self) -> None:
         if self._parent and self.launcher.requests:
@@ -132,6 +137,8 @@ class Sandbox:
                 os.killpg(self._parent.pid, 9)
             self._parent.wait()
             self._parent = None
+        with suppress(RecursionError):
+            self._scratch.cleanup()
 
     def __enter__(self) -> Self:
         return self

@@ -39,7 +39,7 @@ class StudentProcess:
         if launcher.isolate and not launcher.requests:
             raise NoIsolation("only Linux has Landlock and seccomp")
         self._scratch = tempfile.TemporaryDirectory(
-            prefix="clustergrade-", ignore_cleanup_errors=True
+            dir=launcher.scratch, ignore_cleanup_errors=True
         )
         for name, data in (files or {}).items():
             with suppress(OSError):  # a name may be both a file and a folder inside an archive
@@ -58,7 +58,9 @@ class StudentProcess:
             self.cpu_seconds = self._cpu()
         except Lost:
             self.close()
-            raise RuntimeError("the sandbox did not start") from None
+            raise UserError(
+                "The sandbox did not start; check that NumPy and the rest import."
+            ) from None
         if launcher.isolate and hello["unconfined"]:
             self.close()
             raise NoIsolation(hello["unconfined"])

@@ -51,7 +51,7 @@ class Session:
         )
         lines = source.split("\n")
         for index, line in enumerate(opened.get("statements", [])):
-            seconds = max(self.patience.limit, 2.0)
+            seconds = self.patience.statement_limit
             reply = self._record({"statement": index, "seconds": seconds})
             run.used_shell = run.used_shell or reply.get("shell", False)
             if reply.get("stopped") == "time":
