@@ -30,7 +30,9 @@ template: .venv/ready
 	$(BIN)/python -m clustergrade.authoring.preview
 
 benchmark: .venv/ready
-	$(BIN)/python -m benchmarks.grading
+	$(BIN)/python -m benchmarks.helpers
+	$(BIN)/python -m benchmarks.grading clustering
+	$(BIN)/python -m benchmarks.grading hierarchical
 
 proof: .venv/ready
 	$(BIN)/clustergrade verify --seeds 200

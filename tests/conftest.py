@@ -27,11 +27,11 @@ def launcher():
 def graded(launcher, tmp_path_factory):
     """Grades a .py file's text, or a notebook's bytes, in the real sandbox."""
 
-    def grade_work(work, only=None, launcher=launcher):
+    def grade_work(work, only=None, launcher=launcher, assignment=CLUSTERING):
         path = tmp_path_factory.mktemp("work") / ("a.py" if isinstance(work, str) else "a.ipynb")
         path.write_bytes(work.encode() if isinstance(work, str) else work)
-        submission = read_submission(path, "clustering", CLUSTERING.worksheet)
-        return grade(submission, CLUSTERING, launcher, only=only)
+        submission = read_submission(path, assignment.name, assignment.worksheet)
+        return grade(submission, assignment, launcher, only=only)
 
     return grade_work
 

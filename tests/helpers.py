@@ -15,6 +15,7 @@ from clustergrade.authoring.notebooks import notebook, plain_cell
 from clustergrade.authoring.solutions import solutions
 from clustergrade.authoring.variants import read_variants
 
+HIERARCHICAL = Assignment(SHIPPED, "hierarchical")
 CLUSTERING = Assignment(SHIPPED, "clustering")
 SOLVED = solutions(CLUSTERING.worksheet, CLUSTERING.reference)
 VARIANTS = {(each.question, each.name): each.source for each in read_variants(CLUSTERING)}
@@ -44,11 +45,17 @@ def run(*command, cwd=None, ok=True, env=None, **options):
     return done
 
 
+def solved(assignment):
+    return solutions(assignment.worksheet, assignment.reference)
+
+
 class Book:
     """A notebook to edit as a student might."""
 
-    def __init__(self, answers=None):
-        self.data = notebook(CLUSTERING.worksheet, SOLVED if answers is None else answers)
+    def __init__(self, answers=None, assignment=CLUSTERING):
+        self.data = notebook(
+            assignment.worksheet, solved(assignment) if answers is None else answers
+        )
         self.cells = self.data["cells"]
 
     def __getitem__(self, id):
@@ -85,19 +92,20 @@ def kmeans_only(name=None):
     return Book({"kmeans": VARIANTS["kmeans", name] if name else SOLVED["kmeans"]})
 
 
-def total(result):
-    tasks = CLUSTERING.worksheet.tasks
+def total(result, assignment=CLUSTERING):
+    tasks = assignment.worksheet.tasks
     return round(sum(task.points * result.questions[task.id].fraction for task in tasks), 2)
 
 
 @dataclass
 class CourseFolder:
     path: Path
+    name: str = "clustering"
 
     def hand_in(self, student, files, timestamp=ON_TIME):
         """As `nbgrader collect` leaves it."""
-        folder = self.path / "submitted" / student / "clustering"
-        files = files if isinstance(files, dict) else {"clustering.ipynb": files}
+        folder = self.path / "submitted" / student / self.name
+        files = files if isinstance(files, dict) else {f"{self.name}.ipynb": files}
         receipts = {"timestamp.txt": timestamp.encode(), "submission_secret.txt": student.encode()}
         for name, data in (files | receipts).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -106,14 +114,14 @@ class CourseFolder:
 
     def grade(self, *options, **more):
         return run(
-            "clustergrade", "grade", "clustering", "--course", self.path, *options, **more
+            "clustergrade", "grade", self.name, "--course", self.path, *options, **more
         ).stdout
 
     def nbgrader(self, *arguments, **more):
         return run("nbgrader", *arguments, cwd=self.path, **more)
 
     def page(self, student):
-        return self.path / "feedback" / student / "clustering" / "clustering.html"
+        return self.path / "feedback" / student / self.name / f"{self.name}.html"
 
     def edit(self, name, old, new):
         text = (self.path / name).read_text()
@@ -134,20 +142,18 @@ class CourseFolder:
         with self.gradebook() as gradebook:
             return {
                 each.student.id: round(each.score, 2)
-                for each in gradebook.assignment_submissions("clustering")
+                for each in gradebook.assignment_submissions(self.name)
             }
 
     def awaiting(self, student):
         with self.gradebook() as gradebook:
-            grades = gradebook.find_submission_notebook("clustering", "clustering", student).grades
+            grades = gradebook.find_submission_notebook(self.name, self.name, student).grades
             return {grade.name for grade in grades if grade.needs_manual_grade}
 
     def mark(self, student, cell, score, comment=None):
         """What the formgrader does."""
         with self.gradebook() as gradebook:
-            grade = gradebook.find_grade(cell, "clustering", "clustering", student)
+            grade = gradebook.find_grade(cell, self.name, self.name, student)
             grade.manual_score, grade.needs_manual_grade = score, False
             answer = cell.removeprefix("check-")
-            gradebook.find_comment(
-                answer, "clustering", "clustering", student
-            ).manual_comment = comment
+            gradebook.find_comment(answer, self.name, self.name, student).manual_comment = comment

@@ -41,6 +41,7 @@ def test_the_demo_runs(origin, repository, tmp_path):
     said = run(*clustergrade, "demo", cwd=tmp_path).stdout
     assert "lowest 0" in said
     assert "highest 90" in said
+    assert "highest 93" in said
     assert str(tmp_path / "demo-course/feedback/demo-eve/clustering/clustering.html") in said
     assert (
         len(list(tmp_path.glob("demo-course/students/*/clustering/feedback/*/clustering.html")))

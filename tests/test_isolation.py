@@ -245,7 +245,7 @@ def test_without_isolation_students_code_runs_only_on_request(course, tmp_path):
     )
     assert json.loads(checked.stdout)[0]["score"] == 20
     shutil.rmtree(course.path / "assignments/clustering/variants")
-    assert "all as expected" in run("clustergrade", "verify", **old_kernel).stdout
+    assert "all as expected" in run("clustergrade", "verify", "clustering", **old_kernel).stdout
 
 
 def test_a_fresh_process_gives_the_same_result_as_a_fork(graded):

@@ -105,7 +105,7 @@ def test_changing_checks_and_points_after_grading(course):
     course.edit(WORKSHEET, 'question="inertia" points=4', 'question="inertia" points=6')
     refusal = run("clustergrade", "grade", "clustering", cwd=course.path, ok=False).stderr
     assert "run `clustergrade build clustering` first" in refusal
-    run("clustergrade", "build", cwd=course.path)
+    run("clustergrade", "build", "clustering", cwd=course.path)
     assert "ann: the manual mark for linkage-why is above its 1 points" in course.grade()
     assert course.scores() == {"ann": AUTOMATIC + 5, "bob": 9}
 
@@ -121,6 +121,6 @@ def test_changing_checks_and_points_after_grading(course):
         '[markdown] question="linkage-why" points=1 title="Why that linkage?"',
         "[markdown]",
     )
-    refusal = run("clustergrade", "build", cwd=course.path, ok=False).stderr
+    refusal = run("clustergrade", "build", "clustering", cwd=course.path, ok=False).stderr
     assert "cannot be added or removed (linkage-why)" in refusal
     assert (course.path / "release/clustering/clustering.ipynb").read_bytes() == released

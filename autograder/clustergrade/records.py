@@ -68,6 +68,16 @@ class Result:
     handed_in: datetime | None = None
 
     @property
+    def typed_id(self) -> tuple[str, str]:
+        """A question that used the student's id, and that id. If they switched ids, the later one."""
+        ids: dict[str, str] = {}
+        for id, question in self.questions.items():
+            for outcome in question.outcomes:
+                if outcome.typed_id:
+                    ids.setdefault(outcome.typed_id, id)
+        return next(((id, typed) for typed, id in reversed(ids.items())), ("", ""))
+
+    @property
     def reviews(self) -> list[str]:
         return list(dict.fromkeys(each.review for each in self.questions.values() if each.review))
 

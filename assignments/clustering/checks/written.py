@@ -11,6 +11,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from clustergrade.kit import Fault, Student, answers
+from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import Mixture
 from reference import clustering as reference
 
@@ -32,19 +33,13 @@ from .optima import best_inertias, iris_centroids, unlucky_mixtures, unreachable
 ALSO_LEARNED = {"nfeaturesin", "featurenamesin"}
 
 
-def _require(right: bool, variable: str, given: object, hint: str) -> None:
-    if not right:
-        shown = f"{given:g}" if isinstance(given, float) else f'"{given}"'
-        raise Fault("wrong-answer", f"You gave {shown} for `{variable}`, which is not right.", hint)
-
-
 def _american(name: str) -> str:
     return name.replace("centres", "centers")
 
 
 def _names_attribute(student: Student, variable: str, hint: str) -> None:
     given = _american(answers.name(student, variable))
-    _require(given == answers.spelling(getattr(reference, variable)), variable, given, hint)
+    answers.require(given == answers.spelling(getattr(reference, variable)), variable, given, hint)
 
 
 @attributes.check(weight=2)
@@ -79,7 +74,7 @@ def knows_how_to_compare_runs(student: Student) -> None:
     hint = "What quantity is k-means trying to improve, and in which direction?"
     _names_attribute(student, "compares_runs", hint)
     given = answers.choice(student, "better_run", DIRECTIONS)
-    _require(given == reference.better_run, "better_run", given, hint)
+    answers.require(given == reference.better_run, "better_run", given, hint)
 
 
 def _unlucky_elbows(student: Student, data: str) -> set[int]:
@@ -101,7 +96,9 @@ def sees_the_bend(student: Student) -> None:
     right = given == reference.blobs_bend or (
         given == "gradual" and _unlucky_elbows(student, "blobs")
     )
-    _require(bool(right), "blobs_bend", given, "Compare the falls just before and after each k.")
+    answers.require(
+        bool(right), "blobs_bend", given, "Compare the falls just before and after each k."
+    )
 
 
 @blobs_reading.check(weight=2)
@@ -109,7 +106,7 @@ def finds_the_blobs_elbow(student: Student) -> None:
     """You found where the gains become small."""
     given = answers.number(student, "blobs_k")
     right = given == reference.blobs_k or given in _unlucky_elbows(student, "blobs")
-    _require(right, "blobs_k", given, "Find the last k that brings a large fall.")
+    answers.require(right, "blobs_k", given, "Find the last k that brings a large fall.")
 
 
 @iris_reading.check()
@@ -117,7 +114,7 @@ def finds_the_iris_elbow(student: Student) -> None:
     """Your elbow is one that the curve supports."""
     given = answers.number(student, "iris_k")
     right = given in (reference.iris_k, 3) or given in _unlucky_elbows(student, "iris")
-    _require(right, "iris_k", given, "Look for where the curve turns from steep to shallow.")
+    answers.require(right, "iris_k", given, "Look for where the curve turns from steep to shallow.")
 
 
 @iris_reading.check(weight=2)
@@ -128,7 +125,7 @@ def weighs_the_support(student: Student) -> None:
         given == "none" and _unlucky_elbows(student, "iris")
     )
     hint = "Set aside what you know of the species, and compare the first three falls."
-    _require(bool(right), "support_for_three", given, hint)
+    answers.require(bool(right), "support_for_three", given, hint)
 
 
 @linkage.check()
@@ -136,7 +133,9 @@ def chooses_suitable_linkages(student: Student) -> None:
     """Every method that you listed suits three clusters."""
     given = answers.choices(student, "suitable_linkages", models.METHODS)
     right = given <= set(reference.suitable_linkages)
-    _require(right, "suitable_linkages", ", ".join(sorted(given)), "Count each cluster's flowers.")
+    answers.require(
+        right, "suitable_linkages", ", ".join(sorted(given)), "Count each cluster's flowers."
+    )
 
 
 @linkage.check()
@@ -144,7 +143,7 @@ def finds_the_worst_linkage(student: Student) -> None:
     """You found the least suitable method."""
     given = answers.choice(student, "worst_linkage", models.METHODS)
     hint = "Which tree's third cluster is hardly a group at all?"
-    _require(given == reference.worst_linkage, "worst_linkage", given, hint)
+    answers.require(given == reference.worst_linkage, "worst_linkage", given, hint)
 
 
 @linkage.check()
@@ -152,7 +151,7 @@ def counts_the_smallest_cluster(student: Student) -> None:
     """You counted that method's smallest cluster."""
     given = answers.number(student, "smallest_cluster")
     hint = "Cut the least suitable tree into three, and count each label."
-    _require(given == reference.smallest_cluster, "smallest_cluster", given, hint)
+    answers.require(given == reference.smallest_cluster, "smallest_cluster", given, hint)
 
 
 def _mixtures(student: Student) -> Iterator[Mixture]:
@@ -179,7 +178,7 @@ def _centroids(student: Student) -> list[np.ndarray]:
             return iris_centroids()
         return [
             *iris_centroids()[:2],
-            models.array_of(student, "iris_model.cluster_centers_", (3, 4)),
+            array_of(student, "iris_model.cluster_centers_", (3, 4)),
         ]
     return iris_centroids()[:2]
 
@@ -205,7 +204,9 @@ def counts_matching_means(student: Student) -> None:
             count == given and abs(largest - difference) < 0.015
             for count, largest in _comparisons(student)
         )
-    _require(right, "matching_means", given, "Pair the rows first: their order is arbitrary.")
+    answers.require(
+        right, "matching_means", given, "Pair the rows first: their order is arbitrary."
+    )
 
 
 @gmm_means.check()
@@ -216,7 +217,7 @@ def measures_the_difference(student: Student) -> None:
         abs(largest - given) < 0.015 for _, largest in _comparisons(student)
     )
     hint = "Pair the rows first, and compare single features, not whole distances."
-    _require(right, "largest_difference", given, hint)
+    answers.require(right, "largest_difference", given, hint)
 
 
 @gmm_weights.check()
@@ -224,7 +225,7 @@ def interprets_a_weight(student: Student) -> None:
     """You know what a weight means."""
     given = answers.choice(student, "weight_meaning", MEANINGS)
     hint = "Add the three weights up, and see where they stand in the formula for p(x)."
-    _require(given == reference.weight_meaning, "weight_meaning", given, hint)
+    answers.require(given == reference.weight_meaning, "weight_meaning", given, hint)
 
 
 @gmm_weights.check()
@@ -234,4 +235,6 @@ def reads_the_largest_weight(student: Student) -> None:
     right = abs(given - reference.largest_weight) < 0.0051 or any(
         abs(mixture.weights.max() - given) < 0.0051 for mixture in _mixtures(student)
     )
-    _require(right, "largest_weight", given, "Use the fitted weights, not the species' counts.")
+    answers.require(
+        right, "largest_weight", given, "Use the fitted weights, not the species' counts."
+    )

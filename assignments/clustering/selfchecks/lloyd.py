@@ -211,9 +211,13 @@ def _fixed_dimension(trial: Trial, working: int) -> Fault:
 
 
 def _crowded(rng: np.random.Generator) -> Problem:
-    """Ten places, each held many times and the first most of all: most starts lose a cluster."""
-    places = noise(rng, 10)
-    return 6, np.repeat(places, [18] + [3] * 9, axis=0)
+    """Twelve places, each held many times and the first most of all: most starts lose a cluster.
+
+    They lie on a ring, so that code which starts again until no cluster is lost soon succeeds.
+    """
+    angles = (np.arange(12) + rng.uniform(-0.3, 0.3, 12)) * np.pi / 6
+    places = 60 + rng.uniform(40, 50, (12, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
+    return 5, np.repeat(rng.permutation(places), [15] + [3] * 11, axis=0)
 
 
 @kmeans.check(weight=2)

@@ -7,6 +7,7 @@ from scipy.cluster import hierarchy
 
 from clustergrade.kit import Failed, Fault, Question, Student, Unanswered
 from clustergrade.kit.answers import spelling
+from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import Mixture, em_gain, is_tree, lloyd_step
 from clustergrade.kit.plain import as_array, describe
 from clustergrade.kit.plots import curves, merge_heights, shows_tree
@@ -22,17 +23,6 @@ gmm = Question("gmm")
 METHODS = ("single", "average", "complete", "centroid")
 KS = np.arange(1, 11)
 RELOAD = "Run the cell that loads X again, and use all of X, unscaled."
-
-
-def array_of(student: Student, name: str, shape: tuple[int, ...]) -> np.ndarray:
-    value = student.value(name)
-    array = as_array(value)
-    if array is None or array.shape != shape or not np.isfinite(array).all():
-        seen = f"`{name}` is {describe(value if array is None else array)}, not numbers of shape {shape}."
-        raise Fault(
-            "wrong-shape", seen, "Check the number of clusters, and the data that you used."
-        )
-    return array
 
 
 def inertias_of(student: Student, name: str) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from clustergrade.kit import Fault, Question, Student
 from clustergrade.kit.figures import Drawing, Panel
 from clustergrade.kit.judges import lloyd_step, same_partition
-from clustergrade.kit.plots import Scatter, marks_at, scatter_of
+from clustergrade.kit.plots import Scatter, marks_at, scatter_of, shows_k_means
 
 from .data import BLOBS, IRIS, SPECIES, noise
 from .models import RELOAD, predictions
@@ -72,22 +72,6 @@ def own_model(student: Student, name: str) -> Colouring:
     return lambda _: False
 
 
-def _shows_k_means(scatter: Scatter) -> bool:
-    """Whether the colours are any fixed point of Lloyd's algorithm on iris, however poor."""
-    for drawn in scatter.groupings(3):
-        if len(set(drawn) - {-1}) < 3:
-            continue
-        step = lloyd_step(IRIS[drawn >= 0], np.zeros((3, 4)), drawn[drawn >= 0])
-        nearest = lloyd_step(IRIS, step.means, drawn.clip(min=0)).nearest
-        # Flowers that share a spot have no single colour, so they take the nearest mean's.
-        labels = np.where(drawn >= 0, drawn, nearest)
-        means = lloyd_step(IRIS, step.means, labels).means
-        # KMeans stops at a tolerance, which can leave one flower a step behind.
-        if len(lloyd_step(IRIS, means, labels).misplaced) <= 1 and (drawn >= 0).mean() > 0.7:
-            return True
-    return False
-
-
 def require_pairs(drawings: list[Drawing], wanted: int, right: Colouring, by: str) -> None:
     panels = [panel for drawing in drawings for panel in drawing]
     scatters = [scatter for panel in panels if (scatter := scatter_of(panel, IRIS))]
@@ -120,7 +104,7 @@ def require_pairs(drawings: list[Drawing], wanted: int, right: Colouring, by: st
 
 def _by_cluster(student: Student) -> Colouring:
     own = own_model(student, "iris_model")
-    return lambda scatter: own(scatter) or _shows_k_means(scatter)
+    return lambda scatter: own(scatter) or shows_k_means(scatter, IRIS, 3)
 
 
 @iris_scatter.check()
@@ -149,7 +133,7 @@ def two_pairs_in_three_colours(student: Student) -> None:
     def plausible(scatter: Scatter) -> bool:
         three = next(scatter.groupings(3), None) is not None
         return own(scatter) or (
-            three and not scatter.shows(SPECIES) and not _shows_k_means(scatter)
+            three and not scatter.shows(SPECIES) and not shows_k_means(scatter, IRIS, 3)
         )
 
     require_pairs(student.figures(), 2, plausible, "mixture component")

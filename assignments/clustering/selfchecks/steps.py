@@ -1,15 +1,14 @@
 """Questions on the steps of Lloyd's algorithm."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from scipy.cluster.vq import vq
 from scipy.spatial.distance import cdist
 
-from clustergrade.kit import Call, Failed, Fault, Question, Student
+from clustergrade.kit import Failed, Fault, Question, Student
+from clustergrade.kit.expect import returned_array
 from clustergrade.kit.judges import draw, lloyd_step
-from clustergrade.kit.plain import as_array, describe
 
 from .data import noise
 
@@ -26,41 +25,10 @@ K_MEANS = (
     "scipy.cluster.vq.kmeans",
     "scipy.cluster.vq._kmeans",
 )
-ANY_CLUSTERING = ("sklearn.cluster.", "scipy.cluster.")
 SHAPES = [(8, 2, 3), (30, 2, 3), (40, 2, 5), (12, 2, 2), (10, 2, 1), (25, 5, 3), (20, 1, 3)]
 
 Case = tuple[np.ndarray, np.ndarray, np.ndarray]  # X, centroids, labels
 Judge = Callable[[Student, Case], None]
-
-
-def own_work(name: str, call: Call, forbidden: tuple[str, ...]) -> None:
-    if any(function.startswith(forbidden) for function in call.libraries):
-        seen = f"`{name}` hands the work to a clustering routine of scikit-learn or SciPy."
-        raise Fault("library-call", seen, "This question asks you to write it yourself.")
-
-
-def changes_input(name: str) -> Fault:
-    hint = "Shuffling, `-=` and writing into a slice all alter the caller's array. Work on a copy."
-    return Fault("changes-input", f"`{name}` changed an array that it was given.", hint)
-
-
-def _result(student: Student, name: str, shape: tuple[int, ...], *args: Any) -> np.ndarray:
-    call = student.call(name, *args, watch=True, size=len(args[0]))
-    own_work(name, call, ANY_CLUSTERING)
-    if call.changed_input:
-        raise changes_input(name)
-    result = as_array(call.value)
-    if result is None or result.squeeze().shape != np.empty(shape).squeeze().shape:
-        wanted = f"shape {shape}" if shape else "one number"
-        got = describe(call.value if result is None else result)
-        seen = f"For X of shape {args[0].shape}, `{name}` returned {got}, not {wanted}."
-        hint = (
-            "End with `return`." if call.value is None else "Check each `axis`, and print shapes."
-        )
-        raise Fault("no-result", seen, hint)
-    if not np.isfinite(result).all():
-        raise Fault("no-result", f"`{name}` returned NaN or infinity.", "Look for a division by 0.")
-    return result.reshape(shape)
 
 
 def random_case(student: Student, X: np.ndarray, k: int) -> Case:
@@ -87,7 +55,7 @@ def _on_every_shape(student: Student, name: str, judge: Judge) -> None:
 
 def judge_labels(student: Student, case: Case, nearest: np.ndarray) -> None:
     X, centroids, _ = case
-    labels = _result(student, "assign_labels", (len(X),), X, centroids)
+    labels = returned_array(student, "assign_labels", (len(X),), X, centroids)
     if not np.isin(labels, range(len(centroids))).all():
         seen = f"`assign_labels` returned values other than 0 to {len(centroids) - 1}."
         raise Fault("no-result", seen, "Return the centroid's position, counting from 0.")
@@ -103,7 +71,7 @@ def judge_labels(student: Student, case: Case, nearest: np.ndarray) -> None:
 
 def judge_means(student: Student, case: Case, true_means: np.ndarray) -> None:
     X, _, labels = case
-    found = _result(student, "cluster_means", true_means.shape, X, labels, len(true_means))
+    found = returned_array(student, "cluster_means", true_means.shape, X, labels, len(true_means))
     if len(off := np.flatnonzero(~np.isclose(found, true_means, atol=1e-3).all(axis=1))):
         picture = draw(X, found, labels, means={j: true_means[j] for j in off})
         if X.dtype.kind == "i":
@@ -116,7 +84,7 @@ def judge_means(student: Student, case: Case, true_means: np.ndarray) -> None:
 
 
 def judge_inertia(student: Student, case: Case, expected: float) -> None:
-    found = float(_result(student, "inertia", (), *case))
+    found = float(returned_array(student, "inertia", (), *case))
     if not np.isclose(found, expected, rtol=1e-4):
         seen = f"On {len(case[0])} points `inertia` returned {found:.6g}, but J is {expected:.6g}."
         hint = "Read the formula again: what is squared, which centroid is used, and is it a total?"

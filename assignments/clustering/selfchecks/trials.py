@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from clustergrade.kit import Call, Failed, Fault, Picture, Student
+from clustergrade.kit.expect import changes_input, own_work
 from clustergrade.kit.judges import LloydStep, lloyd_step
 from clustergrade.kit.plain import as_array, describe
 
-from .steps import K_MEANS, changes_input, own_work
+from .steps import K_MEANS
 
 # Steps (see `Call.steps`) on the opening run, up to which code gets all its runs.
 CHEAP = 1500

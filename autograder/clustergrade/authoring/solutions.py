@@ -5,6 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from ..errors import UserError
+from .notebooks import KIT
 from .worksheet import Task, Worksheet, fill_blanks, is_blank, parse_draft
 
 
@@ -59,14 +60,26 @@ class _Reference:
         return solved
 
     def _text(self, statements: list[ast.stmt], given: set[str]) -> str:
-        """The statements as written, after any imports that the worksheet does not give."""
+        """The statements as written, after any `_helpers` and imports that they need."""
         first = statements[0].lineno - 1
         while self._lines[first - 1].lstrip().startswith("#"):
             first -= 1
         text = dedent("\n".join(self._lines[first : statements[-1].end_lineno]))
         used = {n.id for each in statements for n in ast.walk(each) if isinstance(n, ast.Name)}
-        imports = [ast.unparse(node) for node in self._body if _imported(node) & used - given]
-        return "\n".join([*imports, text])
+        imports = [
+            ast.unparse(node).replace("clustergrade.kit", KIT)
+            for node in self._body
+            if _imported(node) & used - given
+        ]
+        helpers = [
+            self._text([node], given) + "\n\n"
+            for node in self._body
+            if isinstance(node, ast.FunctionDef)
+            and node.name in used
+            and node.name[0] == "_"
+            and node not in statements
+        ]
+        return "\n".join([*imports, *helpers, text])
 
 
 def _imported(node: ast.stmt) -> set[str]:

@@ -95,9 +95,10 @@ def read_worksheet(path: Path) -> Worksheet:
                 drafts.append(("check", len(tasks), f'check("{task.id}")'))
             tasks.append(task)
         elif cell.metadata.get("tryout"):
-            drafts.append(
-                ("tryout", len(tasks) - (drafts[-1][0] != "setup" if drafts else 0), cell.source)
-            )
+            # It follows from the last question, unless the next one has begun.
+            ahead = [(kind, source) for kind, index, source in drafts if index == len(tasks)]
+            begun = any(kind == "setup" or "{{ heading }}" in source for kind, source in ahead)
+            drafts.append(("tryout", len(tasks) - (not begun), cell.source))
         else:
             drafts.append(("text" if markdown else "setup", len(tasks), cell.source))
     if not tasks:
@@ -165,5 +166,9 @@ def fill_blanks(task: Task, filling: Callable[[str], str]) -> str:
         last = node.body[-1] if isinstance(node, ast.FunctionDef) else node
         if isinstance(last, ast.Expr) and is_blank(last):
             name = node.name if named else task.id.replace("-", "_")  # type: ignore[attr-defined]
-            lines[last.lineno - 1] = indent(filling(name), " " * last.col_offset)
+            before = lines[last.lineno - 1].encode()[: last.col_offset].decode()
+            if before.strip():  # `def f(): ...`
+                lines[last.lineno - 1] = f"{before.rstrip()}\n{indent(filling(name), '    ')}"
+            else:
+                lines[last.lineno - 1] = indent(filling(name), before)
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from ..assignment import Assignment
 from ..feedback.page import Answers, render_answers
 from ..files import digest
 from ..grading.grader import grade
+from ..grading.identity import borrowed_ids, with_borrowed_id
 from ..grading.pool import Pool
 from ..grading.scores import keeping_earlier_marks
 from ..intake.choose import read_submission
@@ -100,6 +101,7 @@ class Writer:
             for repair in done.result.repairs:
                 summary.repairs.setdefault(repair, []).append(job.student)
             progress(len(summary.graded), len(jobs))
+        self._flag_borrowed_ids(students)
         summary.marks = self.redraw(students)
         for student, marks in summary.marks.items():
             if reasons := self._reasons(marks):
@@ -120,6 +122,18 @@ class Writer:
                 self.folders.write_page(stored, each)
         return current
 
+    def _flag_borrowed_ids(self, students: list[str]) -> None:
+        typed = self._book.typed_ids()
+        everyone = self._book.enrolled() | set(
+            self._course.students(self._assignment.name) if typed else ()
+        )
+        for student in borrowed_ids(typed, everyone) & set(students):
+            stored, marks = self._book.stored(student), self._book.marks(student).get(student)
+            if stored and marks and (flagged := with_borrowed_id(stored.result)) != stored.result:
+                self._book.write(
+                    student, replace(stored, result=flagged), marks.timestamp, stored.result
+                )
+
     def _marks(self, students: list[str]) -> dict[str, Marks]:
         return self._book.marks(students[0] if len(students) == 1 else None)
 
@@ -138,6 +152,10 @@ class Writer:
         stored = self._book.stored(job.student) if old else None
         earlier = stored.result if stored else None
         result = keeping_earlier_marks(done.result, earlier)
+        if earlier and earlier.typed_id == result.typed_id and with_borrowed_id(earlier) == earlier:
+            result = with_borrowed_id(
+                result
+            )  # still flagged, so a person who cleared it is not asked again
         notebook, timestamp = done.notebook, _timestamp(job)
         answers: Answers | None = done.answers
         if result.kept and old:

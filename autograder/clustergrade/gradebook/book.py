@@ -75,6 +75,10 @@ class Book:
         with self._engine.connect() as db:
             return store.load(db, self._name, student)
 
+    def typed_ids(self) -> dict[str, str]:
+        with self._engine.connect() as db:
+            return store.typed_ids(db, self._name)
+
     def enrolled(self) -> set[str]:
         with self._engine.connect() as db:
             return set(db.scalars(sql.select(_students.c.id)))

@@ -17,6 +17,7 @@ results = sql.Table(
     sql.Column("student", sql.String(128), primary_key=True),
     sql.Column("format", sql.Integer, nullable=False),
     sql.Column("key", sql.String(80), nullable=False),  # what was graded, and by which checks
+    sql.Column("typed_id", sql.String(128), nullable=False),
     sql.Column("result", sql.Text, nullable=False),
 )
 
@@ -38,6 +39,13 @@ def keys(db: sql.Connection, assignment: str) -> dict[str, str]:
     return {row.student: row.key for row in rows}
 
 
+def typed_ids(db: sql.Connection, assignment: str) -> dict[str, str]:
+    rows = db.execute(
+        sql.select(results.c.student, results.c.typed_id).filter_by(assignment=assignment)
+    )
+    return {student: typed for student, typed in rows if typed}
+
+
 def load(db: sql.Connection, assignment: str, student: str) -> Stored | None:
     row = db.execute(results.select().filter_by(assignment=assignment, student=student)).first()
     return Stored(row.key, msgspec.json.decode(row.result, type=Result)) if row else None
@@ -47,4 +55,13 @@ def save(db: sql.Connection, assignment: str, student: str, stored: Stored) -> N
     whose = {"assignment": assignment, "student": student}
     result = msgspec.json.encode(stored.result).decode()
     db.execute(results.delete().filter_by(**whose))
-    db.execute(results.insert(), whose | {"format": FORMAT, "key": stored.key, "result": result})
+    db.execute(
+        results.insert(),
+        whose
+        | {
+            "format": FORMAT,
+            "key": stored.key,
+            "result": result,
+            "typed_id": stored.result.typed_id[1],
+        },
+    )

@@ -2,14 +2,18 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .faults import Fault, Unanswered
 from .plain import describe
+from .questions import Question
 from .student import Student
+
+Reader = Callable[[Student, str], object]
 
 _NUMBER_WORDS = [
     "zero",
@@ -94,6 +98,33 @@ def number(student: Student, variable: str) -> float:
         if not found:
             raise _wrong_form(variable, f"holds {describe(item)}", "Give a number.")
     return _only(variable, found)
+
+
+def ask(question: Question, **forms: Reader) -> None:
+    """Add self-checks of each variable's form alone, so that trying every option reveals nothing."""
+    for variable, read in forms.items():
+
+        def has_its_form(student: Student, variable: str = variable, read: Reader = read) -> None:
+            read(student, variable)
+
+        has_its_form.__name__ = f"{variable}_has_its_form"
+        has_its_form.__doc__ = f"`{variable}` has the form that was asked for."
+        question.check(weight=0)(has_its_form)
+
+
+def one_of(options: tuple[str, ...]) -> Reader:
+    return partial(choice, options=options)
+
+
+def some_of(options: tuple[str, ...]) -> Reader:
+    return partial(choices, options=options)
+
+
+def require(right: bool, variable: str, given: object, hint: str) -> None:
+    """The fault for a wrong answer. It repeats what was given, never the key."""
+    if not right:
+        shown = f"{given:g}" if isinstance(given, float) else f'"{given}"'
+        raise Fault("wrong-answer", f"You gave {shown} for `{variable}`, which is not right.", hint)
 
 
 def _items(student: Student, variable: str) -> list[Any]:

@@ -43,3 +43,7 @@ class Unanswered(Fault):
 
     def __init__(self, seen: str) -> None:
         super().__init__("not-attempted", seen)
+
+
+class Skipped(Exception):
+    """The check cannot be tried until an earlier one passes. It earns nothing and says nothing."""

@@ -12,12 +12,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.category import StrCategoryLocator
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator
 
 from .seeding import replaced
@@ -34,6 +36,8 @@ class Panel:
     curves: list[np.ndarray]  # each (m, 2): a line, a series of markers or the tops of bars
     links: np.ndarray  # (m, 4, 2): the brackets of a dendrogram
     x_labels: dict[float, str]  # position -> text, where the ticks were labelled by hand
+    y_labels: dict[float, str]
+    boxes: np.ndarray  # (m, 2, 2): opposite corners of each rectangle on a dendrogram
 
     @classmethod
     def from_plain(cls, data: dict[str, Any]) -> "Panel":
@@ -43,6 +47,8 @@ class Panel:
             [np.asarray(curve, float).reshape(-1, 2) for curve in data["curves"]],
             np.asarray(data["links"], float).reshape(-1, 4, 2),
             {float(at): str(text) for at, text in data["x_labels"].items()},
+            {float(at): str(text) for at, text in data["y_labels"].items()},
+            np.asarray(data["boxes"], float).reshape(-1, 2, 2),
         )
 
 
@@ -114,7 +120,11 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
         "marks": np.concatenate(marks)[:MAX_MARKS],
         "curves": [curve for curve in curves if 1 < len(curve) <= 100],
         "links": np.array(links),
-        "x_labels": _x_labels(ax) if curves else {},
+        "x_labels": _tick_labels(ax.xaxis) if curves or links else {},
+        "y_labels": _tick_labels(ax.yaxis) if links else {},
+        "boxes": np.array(
+            [_corners(patch, ax) for patch in ax.patches if links and patch.get_visible()]
+        ),
     }
 
 
@@ -147,8 +157,12 @@ def _marks(xy: np.ndarray, rgba: np.ndarray, shapes: Any, sizes: Any) -> np.ndar
     return np.column_stack([xy, *styles])[visible]
 
 
-def _x_labels(ax: Axes) -> dict[float, str]:
-    if not isinstance(ax.xaxis.get_major_locator(), FixedLocator | StrCategoryLocator):
+def _corners(patch: Patch, ax: Axes) -> np.ndarray:
+    return np.array(patch.get_path().get_extents(patch.get_transform() - ax.transData).get_points())
+
+
+def _tick_labels(axis: Axis) -> dict[float, str]:
+    if not isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
         return {}
-    positions = [float(at) for at in ax.xaxis.get_majorticklocs()]
-    return dict(zip(positions, ax.xaxis.get_major_formatter().format_ticks(positions), strict=True))
+    positions = [float(at) for at in axis.get_majorticklocs()]
+    return dict(zip(positions, axis.get_major_formatter().format_ticks(positions), strict=True))

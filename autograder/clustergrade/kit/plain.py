@@ -21,6 +21,13 @@ class Opaque:
     type_name: str
 
 
+@dataclass(frozen=True)
+class Name:
+    """As an argument to a call, stands for whatever has this name in the student's notebook."""
+
+    name: str
+
+
 class _TooLarge(Exception):
     pass
 

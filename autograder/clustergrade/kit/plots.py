@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from .figures import Panel
+from .judges import lloyd_step
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,29 @@ def scatter_of(panel: Panel, X: np.ndarray) -> Scatter | None:
     return None
 
 
+def shows_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
+    """Whether the colours are any fixed point of Lloyd's algorithm on `X`, however poor."""
+    rng, nowhere = np.random.default_rng(0), np.zeros((k, X.shape[1]))
+    for drawn in scatter.groupings(k):
+        known = drawn >= 0
+        if len(set(drawn[known])) < k or known.mean() < 0.5:
+            continue
+        means = lloyd_step(X[known], nowhere, drawn[known]).means
+        # Rows that share a spot have no single colour. Let them settle, from several guesses.
+        for blur in np.linspace(0, 0.3, 1 if known.all() else 40):
+            guess = means + blur * X.std(axis=0) * rng.normal(size=means.shape)
+            step = lloyd_step(X, guess, np.arange(len(X)) % k)
+            for _ in range(4):
+                labels = np.where(known, drawn, step.nearest)
+                step = lloyd_step(X, lloyd_step(X, nowhere, labels).means, labels)
+            # KMeans stops at a tolerance, which can leave one row a step behind.
+            if len(step.misplaced) <= 1:
+                return True
+            if len(step.misplaced) > 0.06 * len(X) and not blur:
+                break
+    return False
+
+
 def _among(wanted: np.ndarray, ordered: np.ndarray, slack: float) -> bool:
     index = np.searchsorted(ordered, wanted - slack).clip(max=len(ordered) - 1)
     return bool((np.abs(ordered[index] - wanted) <= slack).all())
@@ -76,13 +100,32 @@ def curves(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         yield x, y
 
 
+def _leaf_axis(panel: Panel) -> int | None:
+    """0 for a dendrogram whose leaves run across, and 1 for one on its side."""
+    for across in (0, 1):
+        along, legs = panel.links[:, :, 1 - across], panel.links[:, :, across]
+        if np.allclose(along[:, 1], along[:, 2]) and np.allclose(legs[:, ::2], legs[:, 1::2]):
+            return across
+    return None
+
+
 def merge_heights(panel: Panel) -> np.ndarray:
     """The heights of a dendrogram's brackets, highest first, whichever way it faces."""
-    for height, across in ((1, 0), (0, 1)):
-        along, legs = panel.links[:, :, height], panel.links[:, :, across]
-        if np.allclose(along[:, 1], along[:, 2]) and np.allclose(legs[:, ::2], legs[:, 1::2]):
-            return np.sort(along[:, 1])[::-1]
-    return np.empty(0)
+    across = _leaf_axis(panel)
+    return np.empty(0) if across is None else np.sort(panel.links[:, 1, 1 - across])[::-1]
+
+
+def leaf_labels(panel: Panel) -> list[str]:
+    """The text at a dendrogram's leaves, in order."""
+    labels = panel.y_labels if _leaf_axis(panel) else panel.x_labels
+    return [labels[at] for at in sorted(labels)]
+
+
+def boxed_leaves(panel: Panel) -> list[int]:
+    """How many leaves each box on a dendrogram holds."""
+    leaves = 10 * np.arange(len(panel.links) + 1) + 5  # where SciPy puts them
+    spans = np.sort(panel.boxes[:, :, _leaf_axis(panel) or 0], axis=1)
+    return [int(((low <= leaves) & (leaves <= high)).sum()) for low, high in spans]
 
 
 def shows_tree(panel: Panel, Z: np.ndarray) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 
-from .faults import Fault, Picture, Unanswered
+from .faults import Fault, Picture, Skipped, Unanswered
 from .student import Student
 
 CheckFunction = Callable[[Student], None]
@@ -41,6 +41,7 @@ class Outcome:
     picture: Picture | None = None
     review: str = ""
     undefined: bool = False  # failed for want of a name that a later cell may define
+    typed_id: str = ""
 
     @property
     def passed(self) -> bool:
@@ -96,6 +97,8 @@ def _run(check: Check, student: Student) -> Outcome:
     blank = Outcome(check.name, check.sentence, check.weight)
     try:
         check.function(student)
+    except Skipped:
+        return blank
     except Fault as fault:
         undefined = isinstance(fault, Unanswered) or student.missed_a_name
         return replace(
@@ -107,6 +110,7 @@ def _run(check: Check, student: Student) -> Outcome:
             picture=fault.picture,
             review=fault.review,
             undefined=undefined,
+            typed_id=student.typed_id,
         )
     except Exception as error:
         # A bug in a check is not a wrong answer.
@@ -114,7 +118,7 @@ def _run(check: Check, student: Student) -> Outcome:
         own = [frame for frame in frames if frame.filename == check.function.__code__.co_filename]
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else check.name
         return replace(blank, review=f"a check broke at {where}: {type(error).__name__}: {error}")
-    return replace(blank, credit=1.0)
+    return replace(blank, credit=1.0, typed_id=student.typed_id)
 
 
 def distinct_faults(outcomes: list[Outcome]) -> list[Outcome]:

@@ -106,11 +106,12 @@ def check(question: str | None = None) -> None:
         raise RuntimeError(f"Not graded: nbgrader_config.py lacks the line  {CONFIG_LINE}")
     if _memory is None:
         raise RuntimeError("Import check from the labkit folder that came with the worksheet.")
-    questions = questions_in(importlib.import_module(_SELFCHECKS))
+    namespace = sys._getframe(1).f_globals
+    with _undisturbed(namespace):  # even importing scikit-learn draws random numbers
+        questions = questions_in(importlib.import_module(_SELFCHECKS))
     if question is not None and (not isinstance(question, str) or question not in questions):
         raise ValueError(f"Give one of these names, in quotes: {', '.join(questions)}.")
     chosen = list(questions.values()) if question is None else [questions[question]]
-    namespace = sys._getframe(1).f_globals
     entropy = Entropy()
     with _undisturbed(namespace), entropy.installed(), Timer(idle=30) as timer:
         witness = Witness(namespace, timer, entropy, _memory.gallery)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .faults import Fault, Unanswered
 from .figures import Drawing, Panel
-from .plain import decode, encode
+from .plain import Name, decode, encode
 from .seeding import seed_from
 from .witness import Message
 
@@ -105,6 +105,7 @@ class Student:
         """Start a check. Its data and the student's randomness depend on no other check."""
         self._question = question
         self.missed_a_name = False
+        self.typed_id = ""  # a check sets this, to have it compared with the rest of the class
         self.rng = np.random.default_rng(seed_from(self._seed, question, check))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -136,6 +137,7 @@ class Student:
         """
         limit = seconds or self._limit(name, size)
         probe = {"name": name, "args": encode(args), "watch": watch, "figures": figures}
+        probe["named"] = [(n, arg.name) for n, arg in enumerate(args) if isinstance(arg, Name)]
         probe["seed"] = int(self.rng.integers(2**31))
         reply = self._timed(probe, limit)
         doubtful = not seconds and name in self._finished and name not in self._known_to_hang

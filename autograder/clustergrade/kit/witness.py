@@ -76,6 +76,8 @@ class Witness:
 
     def _call(self, function: Callable[..., Any], probe: Message) -> Message:
         args, originals = decode(probe["args"]), decode(probe["args"])
+        for position, name in probe["named"]:
+            args[position] = originals[position] = self.namespace[name]
         watcher = self.watcher
         self.entropy.seed(probe["seed"])
         started = time.process_time()

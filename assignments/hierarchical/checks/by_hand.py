@@ -1,0 +1,89 @@
+"""The pencil-and-paper questions, marked on the numbers that the student saw."""
+
+import numpy as np
+import pandas as pd
+
+from clustergrade.kit import Fault, Student, answers, cut_tree
+from clustergrade.kit.personal import LEAVES, OBJECTS, distances_for, tree_for
+from reference import hierarchical as reference
+
+from ..selfchecks import by_hand, kmeans
+
+
+def _ticks(student: Student, variable: str, options: tuple[str, ...], hint: str) -> None:
+    given, key = answers.choices(student, variable, options), set(getattr(reference, variable))
+    if given != key:
+        right, wrong = len(given & key), len(given - key)
+        seen = f"`{variable}` has {right} of the true statements, and {wrong} of the false ones."
+        raise Fault("wrong-answer", seen, hint, credit=max(0, right - wrong) / len(key))
+
+
+@kmeans.strengths.check()
+def knows_k_means(student: Student) -> None:
+    """You picked the true statements about k-means."""
+    hint = 'Try to break each "is sure to" with an example, starting with your own poor start.'
+    _ticks(student, "true_of_kmeans", kmeans.ABOUT_KMEANS, hint)
+
+
+@kmeans.strengths.check()
+def knows_trees(student: Student) -> None:
+    """You picked the true statements about agglomerative clustering."""
+    hint = "Think of what you needed, and what you did, when you built a tree by hand."
+    _ticks(student, "true_of_trees", kmeans.ABOUT_TREES, hint)
+
+
+def _expected(student: Student, method: str) -> list[by_hand.Merge]:
+    student.typed_id = by_hand.typed_id(student)
+    D = pd.DataFrame(distances_for(student.typed_id), columns=list(OBJECTS))
+    return [(frozenset(cluster), height) for cluster, height in reference._merges(D, method)]
+
+
+def _right_merges(given: list[by_hand.Merge], expected: list[by_hand.Merge]) -> list[bool]:
+    return [
+        any(c == cluster and abs(h - height) <= 0.07 for c, h in given)
+        for cluster, height in expected
+    ]
+
+
+def _add_check(method: str) -> None:
+    @by_hand.MERGES[method].check()
+    def merges_are_right(student: Student) -> None:
+        """The four merges and their heights are right for your distances."""
+        given = by_hand.merges_of(student, f"{method}_merges")
+        right = _right_merges(given, _expected(student, method))
+        if all(right):
+            return
+        for other in by_hand.MERGES:
+            if all(_right_merges(given, _expected(student, other))):
+                seen = f"These are the merges of {other} linkage, not of {method} linkage."
+                raise Fault("wrong-linkage", seen, "Read the three definitions again.", credit=0.25)
+        if method == "average" and all(_right_merges(given, _expected(student, "weighted"))):
+            seen = "You took the plain mean of two averages, though their clusters differ in size."
+            hint = "Go back to the original table, and average over every pair of objects."
+            raise Fault("unweighted-mean", seen, hint, credit=sum(right) / len(right))
+        seen = f"Merge {right.index(False) + 1} is the first that is not right for your distances."
+        hint = "After each merge, write out a new table of distances between the clusters."
+        # Merges count up to the first mistake: a later one can match someone else's by chance.
+        raise Fault("wrong-merge", seen, hint, credit=right.index(False) / len(right))
+
+
+for _method in by_hand.MERGES:
+    _add_check(_method)
+
+
+@by_hand.read_a_tree.check()
+def clusters_are_those_below_the_line(student: Student) -> None:
+    """The clusters are those of your dendrogram at height 4.5."""
+    given, id = by_hand.groups_of(student, "groups"), by_hand.typed_id(student)
+    student.typed_id = id
+    expected = set(map(frozenset, reference.read_a_tree(id)))
+    if given == expected:
+        return
+    hint = "Each branch that the line crosses is one cluster."
+    for k in (len(expected) - 1, len(expected) + 1):
+        labels = cut_tree(tree_for(id), k)
+        if given == {frozenset(np.array(list(LEAVES))[labels == j]) for j in range(k)}:
+            raise Fault(
+                "cut-off-by-one", f"These {k} clusters are the cut at another height.", hint
+            )
+    raise Fault("wrong-answer", "These are not the clusters of your dendrogram at 4.5.", hint)

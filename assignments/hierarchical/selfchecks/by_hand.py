@@ -1,0 +1,102 @@
+"""The questions on each student's own numbers. Only their form is checked here."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from clustergrade.kit import Fault, Question, Student, Unanswered, answers
+from clustergrade.kit.personal import EXAMPLE_ID, LEAVES, OBJECTS, plain_id
+from clustergrade.kit.plain import describe
+
+student_id = Question("student-id")
+MERGES = {
+    method: Question(f"{method}-by-hand", later="whether the merges and heights are right")
+    for method in ("single", "complete", "average")
+}
+read_a_tree = Question("read-a-tree", later="whether the clusters are right")
+
+Merge = tuple[frozenset[str], float]
+_NUMBER = r"(\d+(?:\.\d+)?)(?: */ *([1-9]\d*))?"
+
+
+def typed_id(student: Student) -> str:
+    try:
+        value = student.value("student_id")
+    except Unanswered:
+        return ""
+    return plain_id(value)
+
+
+def _has(student: Student, variable: str) -> bool:
+    try:
+        student.value(variable)
+    except Unanswered:
+        return False
+    return True
+
+
+@student_id.check()
+def id_is_given(student: Student) -> None:
+    """You gave your own id."""
+    student.typed_id = typed_id(student)
+    hint = "Type yours, and run the cells below again: your numbers will change."
+    if student.typed_id == EXAMPLE_ID:
+        review = "the example's id was used, so the by-hand numbers are not the student's own"
+        raise Fault("example-id", "That is the example's id.", hint, review=review)
+    if not student.typed_id:
+        if not any(_has(student, name) for name in ("groups", *(f"{m}_merges" for m in MERGES))):
+            raise Unanswered("`student_id` is blank.")
+        review = "no id was given, so the by-hand answers were marked on the example's numbers"
+        raise Fault("no-id", "`student_id` is blank.", hint, review=review)
+
+
+def _flat(value: Any) -> list[Any]:
+    if isinstance(value, list | np.ndarray):
+        return [leaf for item in value for leaf in _flat(item)]
+    return [value]
+
+
+def _letters(items: list[Any]) -> str:
+    text = " ".join(item for item in items if isinstance(item, str)).upper()
+    return "".join(re.findall("[A-Z]", re.sub(r"\b(AND|AT|WITH)\b", "", text)))
+
+
+def merges_of(student: Student, variable: str) -> list[Merge]:
+    """Each merge as ("AB", 2), ("A", "B", 2), ({"a", "b"}, "2") or an entry of a dict."""
+    value = student.value(variable)
+    items = [list(pair) for pair in value.items()] if isinstance(value, dict) else value
+    hint = 'Give each merge as the whole new cluster and its height, such as ("AB", 12).'
+    if not isinstance(items, list) or len(items) != len(OBJECTS) - 1:
+        raise Fault("wrong-form", f"`{variable}` is {describe(value)}, not four merges.", hint)
+    merges: list[Merge] = []
+    for number, parts in enumerate(map(_flat, items), 1):
+        heights = [float(part) for part in parts if isinstance(part, int | float)]
+        written = " ".join(part for part in parts if isinstance(part, str))
+        heights += [float(top) / float(bottom or 1) for top, bottom in re.findall(_NUMBER, written)]
+        cluster = frozenset(_letters(parts))
+        if len(heights) != 1 or len(cluster) < 2 or not cluster <= set(OBJECTS):
+            seen = (
+                f"Merge {number} of `{variable}` is not some of the letters A to E and one height."
+            )
+            raise Fault("wrong-form", seen, hint)
+        merges.append((cluster, heights[0]))
+    if not any(cluster == set(OBJECTS) for cluster, _ in merges):
+        raise Fault("wrong-form", f"No merge of `{variable}` holds all five objects.", hint)
+    return merges
+
+
+def groups_of(student: Student, variable: str) -> set[frozenset[str]]:
+    value = student.value(variable)
+    items = re.split(r"[,;|/ ]+", value) if isinstance(value, str) else value
+    items = list(items.values()) if isinstance(items, dict) else items
+    groups = [_letters(_flat(item)) for item in items] if isinstance(items, list) else []
+    if sorted("".join(groups)) != list(LEAVES):
+        seen = f"`{variable}` does not have each of the letters A to H exactly once."
+        raise Fault("wrong-form", seen, 'Give a string for each cluster, such as ["AB", "C", ...].')
+    return {frozenset(group) for group in groups if group}
+
+
+for _method, _question in MERGES.items():
+    answers.ask(_question, **{f"{_method}_merges": merges_of})
+answers.ask(read_a_tree, groups=groups_of)

@@ -1,0 +1,217 @@
+"""The questions on the cereals."""
+
+import numpy as np
+from scipy.cluster.vq import vq
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.stats import zscore
+
+from clustergrade.kit import Fault, Question, Student, Unanswered, answers, cut_tree, load_cereals
+from clustergrade.kit.expect import array_of, returned_array
+from clustergrade.kit.figures import Panel
+from clustergrade.kit.judges import is_tree, lloyd_step
+from clustergrade.kit.plain import as_array, describe
+from clustergrade.kit.plots import boxed_leaves, leaf_labels, merge_heights, shows_tree
+
+from .scratch import METHODS, NOT_SQUARED
+
+cereal_tree = Question("cereal-tree")
+cereal_vote = Question("cereal-vote", later="the winner of the vote, and the tree that is boxed")
+dominant = Question("dominant", later="whether your answer is right")
+standardise = Question("standardise")
+profiles = Question("profiles", later="whether the labels are the tree's cut at the winner")
+linkages_compared = Question("linkages-compared", later="the winners, and the counts")
+agreement = Question("agreement", later="whether your answers are right")
+
+TABLE = load_cereals()
+RAW, BRANDS, COLUMNS = TABLE.to_numpy(), list(TABLE.index), tuple(TABLE.columns)
+SCALED = zscore(RAW)
+DISTANCES = np.array([vq(RAW, row[None])[1] for row in RAW])
+OTHER_METHODS = (*METHODS[1:], "none")
+AS_GIVEN = "Use all eight columns, unscaled."
+
+answers.ask(dominant, dominant_columns=answers.some_of(COLUMNS))
+answers.ask(agreement, same_as_single=answers.one_of(OTHER_METHODS), wide_range_k=answers.number)
+
+
+@cereal_tree.check()
+def distances_are_euclidean(student: Student) -> None:
+    """`cereal_distances` holds the distances between cereals."""
+    found = array_of(student, "cereal_distances", DISTANCES.shape)
+    if np.allclose(found, DISTANCES**2, atol=0.1):
+        raise Fault("squared-distances", "`cereal_distances` holds squared distances.", NOT_SQUARED)
+    if not np.allclose(found, DISTANCES, atol=0.051):
+        raise Fault(
+            "wrong-distance", "`cereal_distances` is not the Euclidean distances.", AS_GIVEN
+        )
+
+
+def _raw_tree(student: Student) -> np.ndarray:
+    Z = array_of(student, "raw_tree", (len(RAW) - 1, 4))
+    # Single linkage merges along the edges of the minimum spanning tree.
+    edges = np.sort(minimum_spanning_tree(DISTANCES * (1 - np.eye(len(RAW)))).data)
+    if not (is_tree(Z, len(RAW)) and np.allclose(Z[:, 2], edges, atol=0.051)):
+        hint = f"Check the method, and pass points or condensed distances. {AS_GIVEN}"
+        raise Fault("wrong-tree", "`raw_tree` is not the single-linkage tree of the cereals.", hint)
+    return Z
+
+
+@cereal_tree.check(weight=2)
+def tree_is_single_linkage(student: Student) -> None:
+    """`raw_tree` is their single-linkage tree."""
+    _raw_tree(student)
+
+
+def _brands_fit(panel: Panel, Z: np.ndarray) -> bool:
+    """Whether each cluster's brands stand side by side, however the branches are flipped."""
+    if sorted(leaves := leaf_labels(panel)) != sorted(BRANDS):
+        return False
+    order = [BRANDS.index(brand) for brand in leaves]
+    return all(np.count_nonzero(np.diff(cut_tree(Z, k)[order])) == k - 1 for k in range(2, 20))
+
+
+@cereal_tree.check(weight=2)
+def dendrogram_has_the_brands(student: Student) -> None:
+    """Its dendrogram has the brands on the leaves."""
+    Z = _raw_tree(student)
+    panels = [panel for drawing in student.figures() for panel in drawing if shows_tree(panel, Z)]
+    if not panels:
+        raise Fault("wrong-plot", "No plot is the dendrogram of `raw_tree`.")
+    if not any(_brands_fit(panel, Z) for panel in panels):
+        seen = "The leaves do not carry their own brands."
+        raise Fault(
+            "wrong-labels", seen, "Pass the brands as `labels`, in the table's order.", credit=0.5
+        )
+
+
+def boxed_trees(student: Student) -> list[Panel]:
+    trees = [
+        each
+        for drawing in student.figures()
+        for each in drawing
+        if len(merge_heights(each)) == len(RAW) - 1
+    ]
+    if not (boxed := [panel for panel in trees if len(panel.boxes)]):
+        raise Fault(
+            "no-boxes", "No dendrogram of the cereals has boxes on it.", "`plot_tree` takes a k."
+        )
+    return boxed
+
+
+@cereal_vote.check(weight=0, gate=True)
+def winner_is_in_range(student: Student) -> None:
+    """`raw_k` is a number from 3 to 6."""
+    if (k := answers.number(student, "raw_k")) not in range(3, 7):
+        raise Fault("wrong-range", f"`raw_k` is {k:g}.", "Pass the range to `suggest_k`.")
+
+
+@cereal_vote.check(weight=0)
+def has_a_box_for_each_cluster(student: Student) -> None:
+    """The dendrogram has `raw_k` boxes."""
+    k = answers.number(student, "raw_k")
+    if all(len(boxed_leaves(panel)) != k for panel in boxed_trees(student)):
+        raise Fault("wrong-boxes", f"No dendrogram has {k:g} boxes.", "Cut the tree at `raw_k`.")
+
+
+def _standardised(student: Student, X: np.ndarray) -> None:
+    found = returned_array(
+        student, "standardise", X.shape, X, forbidden=("scipy.stats", "sklearn.")
+    )
+
+    def matches(axis: int | None) -> bool:
+        return any(np.allclose(found, zscore(X, axis, ddof), atol=1e-4) for ddof in (0, 1))
+
+    if matches(0):
+        return
+    if matches(1):
+        raise Fault(
+            "rows-scaled", "`standardise` scales each row, not each column.", "Check `axis`."
+        )
+    if matches(None):
+        seen = "`standardise` uses one mean and one deviation for the whole table."
+        raise Fault("table-scaled", seen, "Each column needs its own.")
+    means, deviations = (
+        np.round(each, 2).tolist() for each in (found.mean(axis=0), found.std(axis=0))
+    )
+    seen = (
+        f"For {X.dtype} data, the result's columns have means {means} and deviations {deviations}."
+    )
+    raise Fault(
+        "wrong-scaling", seen, "They should be 0 and about 1, with the rows still in order."
+    )
+
+
+@standardise.check()
+def columns_are_standardised(student: Student) -> None:
+    """Each column ends with mean 0 and standard deviation 1."""
+    X = student.rng.uniform(0, [1000, 100, 30], (12, 3))
+    for each in (X, X[:3], X.astype(int), RAW):
+        _standardised(student, each)
+
+
+def scaled_labels_of(student: Student) -> np.ndarray:
+    return np.unique(array_of(student, "scaled_labels", (len(RAW),)), return_inverse=True)[1]
+
+
+@profiles.check(weight=0, gate=True)
+def labels_make_three_to_six_clusters(student: Student) -> None:
+    """`scaled_labels` puts the 43 cereals in three to six clusters."""
+    if (count := len(set(scaled_labels_of(student)))) not in range(3, 7):
+        raise Fault(
+            "wrong-range", f"`scaled_labels` has {count} clusters.", "Vote over k = 3 to 6."
+        )
+
+
+@profiles.check(weight=2)
+def profiles_are_cluster_means(student: Student) -> None:
+    """`cluster_profiles` has the means of those clusters, in the original units."""
+    labels = scaled_labels_of(student)
+    shape = (labels.max() + 1, len(COLUMNS))
+    found = as_array(value := student.value("cluster_profiles"))
+    if found is not None and found.shape == shape[::-1]:
+        found = found.T
+    if found is None or found.ndim != 2 or len(found) != shape[0] or found.shape[1] < shape[1]:
+        seen = f"`cluster_profiles` is {describe(value)}, not {shape[0]} rows of 8 means."
+        raise Fault("wrong-shape", seen, "Group the table's rows by their labels.")
+
+    def holds_means_of(X: np.ndarray, tolerance: float) -> bool:
+        # Other columns, such as the clusters' sizes, may stand before or after.
+        means = lloyd_step(X, np.zeros(shape), labels).means
+        windows = np.lib.stride_tricks.sliding_window_view(found, shape[1], axis=1)
+        apart = np.abs(windows[:, :, None] - means).max(axis=3)
+        return bool((apart.min(axis=0).max(axis=1) <= tolerance).any())
+
+    if holds_means_of(SCALED, 0.1):
+        seen = "`cluster_profiles` is in standard deviations."
+        raise Fault("scaled-profiles", seen, "Cluster on `scaled`, but describe with `cereals`.")
+    if not holds_means_of(RAW, 0.051):
+        raise Fault("wrong-centre", "`cluster_profiles` does not hold the means of your clusters.")
+
+
+def winners_of(student: Student, variable: str) -> dict[str, int]:
+    value = student.value(variable)
+    if isinstance(value, list | np.ndarray) and len(value) == len(METHODS):
+        value = dict(zip(METHODS, value, strict=True))
+    if value == {}:
+        raise Unanswered(f"`{variable}` is empty.")
+    given = (
+        {answers.spelling(str(key)): k for key, k in value.items()}
+        if isinstance(value, dict)
+        else {}
+    )
+    winners = as_array([given.get(method) for method in METHODS])
+    if winners is None or winners.ndim != 1 or not np.isin(winners, range(3, 7)).all():
+        seen = f"`{variable}` does not give a k from 3 to 6 for each of the four methods."
+        raise Fault("wrong-form", seen, "Keep each vote's `best_k` under the method's name.")
+    return dict(zip(METHODS, map(int, winners), strict=True))
+
+
+def counts_of(student: Student, variable: str) -> np.ndarray:
+    counts = as_array(student.value(variable))
+    if counts is not None and counts.ndim == 2 and counts.sum() == 4 * len(RAW):
+        counts = counts[:-1, :-1]  # it has totals
+    if counts is None or counts.ndim != 2 or counts.sum() != len(RAW):
+        raise Fault("wrong-form", f"`{variable}` is not a table of counts that add up to 43.")
+    return np.array(counts[counts.any(axis=1)][:, counts.any(axis=0)])
+
+
+answers.ask(linkages_compared, voted_k=winners_of, cross_table=counts_of)

@@ -1,0 +1,51 @@
+"""Questions on where k-means fails."""
+
+import numpy as np
+from sklearn.cluster import k_means
+from sklearn.datasets import make_blobs, make_moons
+
+from clustergrade.kit import Fault, Question, Student, answers
+from clustergrade.kit.expect import array_of
+from clustergrade.kit.judges import same_partition
+from clustergrade.kit.plots import scatter_of, shows_k_means
+
+poor_start = Question("poor-start")
+moons = Question("moons")
+strengths = Question("strengths", later="whether your answers are right")
+
+BLOBS, BLOB = make_blobs(90, centers=[[0, 0], [9, 0], [15, 0]], cluster_std=0.7, random_state=1)
+MOONS, MOON = make_moons(200, noise=0.05, random_state=1)
+ABOUT_KMEANS = ("optimal", "settles", "quick", "convex", "robust", "needs_k")
+ABOUT_TREES = ("nested", "random", "cheap", "distances", "unitless", "final")
+
+answers.ask(
+    strengths,
+    true_of_kmeans=answers.some_of(ABOUT_KMEANS),
+    true_of_trees=answers.some_of(ABOUT_TREES),
+)
+
+
+@poor_start.check()
+def start_defeats_k_means(student: Student) -> None:
+    """From your three points, k-means misses the groups."""
+    start = array_of(student, "poor_start", (3, 2))
+    if len(np.unique(start, axis=0)) < 3:
+        raise Fault("wrong-form", "Two of your starting points are the same.", "Choose three.")
+    if same_partition(k_means(BLOBS, 3, init=start, n_init=1)[1], BLOB):
+        seen = "From your start, k-means still finds the three groups."
+        raise Fault("good-start", seen, "Think of a wrong answer that it would not move from.")
+
+
+@moons.check()
+def moons_are_coloured_by_k_means(student: Student) -> None:
+    """The moons are coloured by their two k-means clusters."""
+    panels = [panel for drawing in student.figures() for panel in drawing]
+    scatters = [scatter for panel in panels if (scatter := scatter_of(panel, MOONS))]
+    if not scatters:
+        raise Fault("wrong-data", "No plot shows the moons.", "Run the cell that loads X again.")
+    if any(shows_k_means(scatter, MOONS, 2) for scatter in scatters):
+        return
+    if any(scatter.shows(MOON) for scatter in scatters):
+        seen = "Each moon has its own colour, which is not what k-means finds."
+        raise Fault("coloured-by-truth", seen, "Use the labels from your fitted model.")
+    raise Fault("wrong-colours", "The colours are not two k-means clusters.", "Fit two, to this X.")

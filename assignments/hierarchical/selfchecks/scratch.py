@@ -1,0 +1,176 @@
+"""The four cluster distances, and agglomerative clustering."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
+
+from clustergrade.kit import Fault, Question, Skipped, Student
+from clustergrade.kit.expect import returned_array
+
+cluster_distances = Question("cluster-distances", later="clusters that overlap")
+agglomerative = Question("agglomerative", later="data with ties and repeated points")
+
+METHODS = ("single", "complete", "average", "centroid")
+NOT_SQUARED = "Every distance in this worksheet is plain Euclidean distance."
+
+
+def judge_distance(
+    student: Student, method: str, A: np.ndarray, B: np.ndarray, truth: dict[str, float]
+) -> None:
+    name = f"{method}_distance"
+    found = float(returned_array(student, name, (), A, B))
+    if np.isclose(found, truth[method], rtol=1e-5):
+        return
+    seen = f"For shapes {A.shape} and {B.shape}, `{name}` returned {found:.5g}, not {truth[method]:.5g}."
+    for other in METHODS:
+        if np.isclose(found, truth[other], rtol=1e-5):
+            raise Fault("wrong-linkage", seen, f"That is the {other} distance.")
+    if truth[method] ** 2 * 0.9999 <= found <= truth["complete"] ** 2 * 1.0001:
+        raise Fault("squared-distances", seen, NOT_SQUARED)
+    raise Fault("wrong-distance", seen, "Try the example on a line, then one with two columns.")
+
+
+def _add_distance_check(method: str) -> None:
+    def check(student: Student) -> None:
+        for rows_a, rows_b, columns in [(3, 4, 2), (1, 3, 2), (4, 4, 5), (2, 1, 1), (1, 1, 3)]:
+            # So far apart that every linkage joins them last, at their distance.
+            A = student.rng.uniform(0, 10, (rows_a, columns))
+            B = student.rng.uniform(30, 40, (rows_b, columns))
+            truth = {each: hierarchy.linkage(np.vstack([A, B]), each)[-1, 2] for each in METHODS}
+            judge_distance(student, method, A, B, truth)
+        student.notes.setdefault("right", []).append(method)
+
+    check.__name__, check.__doc__ = f"{method}_distance_is_right", f"`{method}_distance` is right."
+    cluster_distances.check(weight=3)(check)
+
+
+@dataclass(frozen=True)
+class Run:
+    X: np.ndarray
+    method: str
+    Z: np.ndarray
+    expected: np.ndarray
+
+    @property
+    def heights_are_right(self) -> bool:
+        return bool(np.allclose(self.Z[:, 2], self.expected[:, 2], rtol=1e-5))
+
+    @property
+    def about(self) -> str:
+        return f"With {self.method} linkage on X of shape {self.X.shape},"
+
+
+def tree_of(student: Student, X: np.ndarray, method: str) -> np.ndarray:
+    return returned_array(student, "agglomerative", (len(X) - 1, 4), X, method)
+
+
+def _runs(student: Student, method: str) -> Iterator[Run]:
+    for shape in [(5, 2), (9, 2), (12, 4), (7, 1), (2, 3), (14, 2), (10, 6)]:
+        X = student.rng.uniform(0, 100, shape)  # no ties, so there is one right tree
+        yield Run(X, method, tree_of(student, X, method), hierarchy.linkage(X, method))
+
+
+@agglomerative.check(gate=True)
+def returns_a_matrix(student: Student) -> None:
+    """Your own code returns n - 1 rows of four numbers."""
+    student.notes["runs"], faults = [], []
+    for method in METHODS:
+        try:
+            tree_of(student, student.rng.uniform(0, 100, (5, 2)), method)
+            return
+        except Fault as fault:
+            if fault.id in ("timeout", "library-call", "changes-input"):
+                raise
+            faults.append(fault)
+    raise faults[0]
+
+
+def _wrong_heights(wrong: list[Run]) -> Fault:
+    run = wrong[0]
+    row = int(np.flatnonzero(~np.isclose(run.Z[:, 2], run.expected[:, 2], rtol=1e-5))[0])
+    seen = f"{run.about} merge {row} is at {run.Z[row, 2]:.5g}, and should be at {run.expected[row, 2]:.5g}."
+
+    def explained_by(method: str) -> bool:
+        return all(
+            np.allclose(each.Z[:, 2], hierarchy.linkage(each.X, method)[:, 2]) for each in wrong
+        )
+
+    if all(np.isclose(each.Z[0, 2], pdist(each.X, "sqeuclidean").min()) for each in wrong):
+        return Fault("squared-distances", "The heights are squared distances.", NOT_SQUARED)
+    if explained_by({"average": "weighted", "centroid": "median"}.get(run.method, run.method)):
+        seen = "A merged cluster is treated as halfway between its two parts, whatever their sizes."
+        return Fault("unweighted-mean", seen, "Should one point count as much as five?")
+    for other in METHODS:
+        if explained_by(other):
+            seen = (
+                f"The method asked for is not always used: you returned the {other}-linkage tree."
+            )
+            return Fault("wrong-linkage", seen, "Follow `method` through your code.")
+    if all(np.allclose(each.Z[:, 2], np.sort(each.expected[:, 2])) for each in wrong):
+        return Fault("rows-sorted", seen, "Keep the rows in the order of merging.")
+    return Fault(
+        "wrong-heights", seen, "After a merge, is every distance to the new cluster right?"
+    )
+
+
+def _add_heights_check(method: str) -> None:
+    def check(student: Student) -> None:
+        runs = list(_runs(student, method))
+        student.notes["runs"] += runs
+        if wrong := [run for run in runs if not run.heights_are_right]:
+            raise _wrong_heights(wrong)
+
+    check.__name__, check.__doc__ = (
+        f"{method}_heights",
+        f"The heights are right for {method} linkage.",
+    )
+    agglomerative.check(weight=2)(check)
+
+
+for _method in METHODS:
+    _add_distance_check(_method)
+    _add_heights_check(_method)
+
+
+def judged_runs(student: Student) -> list[Run]:
+    """The runs that can show a fault of bookkeeping apart from one of distance."""
+    runs: list[Run] = [run for run in student.notes["runs"] if len(run.X) > 4]
+    squared = [run for run in runs if np.allclose(run.Z[:, 2], run.expected[:, 2] ** 2)]
+    if not (usable := [run for run in runs if run.heights_are_right] or squared):
+        raise Skipped
+    return usable
+
+
+def _children(Z: np.ndarray) -> np.ndarray:
+    return np.sort(Z[:, :2], axis=1)
+
+
+@agglomerative.check(weight=2)
+def clusters_are_numbered(student: Student) -> None:
+    """Each row names the two clusters that merge."""
+    for run in judged_runs(student):
+        if len(rows := np.flatnonzero((_children(run.Z) != _children(run.expected)).any(axis=1))):
+            found, right = (
+                " and ".join(f"{n:g}" for n in _children(Z)[rows[0]]) for Z in (run.Z, run.expected)
+            )
+            seen = f"{run.about} row {rows[0]} merges clusters {found}, and should merge {right}."
+            raise Fault(
+                "wrong-cluster-numbers",
+                seen,
+                "A merged cluster gets a new number. See the example.",
+            )
+
+
+@agglomerative.check(weight=2)
+def sizes_count_points(student: Student) -> None:
+    """The last column counts the new cluster's points."""
+    for run in judged_runs(student):
+        if len(rows := np.flatnonzero(run.Z[:, 3] != run.expected[:, 3])):
+            found, right = run.Z[rows[0], 3], run.expected[rows[0], 3]
+            seen = (
+                f"{run.about} row {rows[0]} gives a size of {found:g}, and should give {right:g}."
+            )
+            raise Fault("wrong-sizes", seen, "Count the original points, not the clusters.")

@@ -1,0 +1,28 @@
+"""Noticing a student who drew their numbers with somebody else's id. It changes no mark."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from ..kit.personal import plain_id
+from ..records import Result
+
+
+def borrowed_ids(typed: Mapping[str, str], everyone: Collection[str]) -> set[str]:
+    """Those whose typed id is not their own, and is a classmate's or was typed by one too."""
+    taken, times_typed = set(map(plain_id, everyone)), Counter(typed.values())
+    return {
+        student
+        for student, id in typed.items()
+        if id != plain_id(student) and (id in taken or times_typed[id] > 1)
+    }
+
+
+def with_borrowed_id(result: Result) -> Result:
+    id, typed = result.typed_id
+    if not typed or result.questions[id].review:
+        return result
+    review = f"the id that was typed, {typed}, is also another student's"
+    return replace(
+        result, questions=result.questions | {id: replace(result.questions[id], review=review)}
+    )

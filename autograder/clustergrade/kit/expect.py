@@ -1,0 +1,59 @@
+"""What most checks require of a result, each with its fault."""
+
+from typing import Any
+
+import numpy as np
+
+from .faults import Fault
+from .plain import as_array, describe
+from .student import Call, Student
+
+ANY_CLUSTERING = ("sklearn.cluster.", "scipy.cluster.")
+
+
+def own_work(name: str, call: Call, forbidden: tuple[str, ...]) -> None:
+    """`call` was watched, and `forbidden` are the starts of dotted names."""
+    if any(function.startswith(forbidden) for function in call.libraries):
+        seen = f"`{name}` hands the work to a routine of scikit-learn or SciPy."
+        raise Fault("library-call", seen, "This question asks you to write it yourself.")
+
+
+def changes_input(name: str) -> Fault:
+    hint = "Shuffling, `-=` and writing into a slice all alter the caller's array. Work on a copy."
+    return Fault("changes-input", f"`{name}` changed an array that it was given.", hint)
+
+
+def returned_array(
+    student: Student,
+    name: str,
+    shape: tuple[int, ...],
+    *args: Any,
+    forbidden: tuple[str, ...] = ANY_CLUSTERING,
+) -> np.ndarray:
+    """What a from-scratch function returns for `args`, of which the first is an array."""
+    call = student.call(name, *args, watch=True, size=len(args[0]))
+    own_work(name, call, forbidden)
+    if call.changed_input:
+        raise changes_input(name)
+    result = as_array(call.value)
+    if result is None or result.squeeze().shape != np.empty(shape).squeeze().shape:
+        wanted = f"shape {shape}" if shape else "one number"
+        got = describe(call.value if result is None else result)
+        seen = f"Given shape {args[0].shape}, `{name}` returned {got}, not {wanted}."
+        hint = (
+            "End with `return`." if call.value is None else "Check each `axis`, and print shapes."
+        )
+        raise Fault("no-result", seen, hint)
+    if not np.isfinite(result).all():
+        raise Fault("no-result", f"`{name}` returned NaN or infinity.", "Look for a division by 0.")
+    return result.reshape(shape)
+
+
+def array_of(student: Student, name: str, shape: tuple[int, ...]) -> np.ndarray:
+    """A variable's value, as finite numbers of this shape."""
+    value = student.value(name)
+    array = as_array(value)
+    if array is None or array.shape != shape or not np.isfinite(array).all():
+        seen = f"`{name}` is {describe(value if array is None else array)}, not numbers of shape {shape}."
+        raise Fault("wrong-shape", seen, "Print its shape, and check what went into it.")
+    return array

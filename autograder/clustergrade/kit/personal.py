@@ -1,0 +1,106 @@
+"""Each student's own numbers, drawn from their id by hashing alone, so that they never change."""
+
+import hashlib
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from .hierarchy import plot_tree
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+EXAMPLE_ID = "ab1234"
+OBJECTS = "ABCDE"
+LEAVES = "ABCDEFGH"
+# Condensed distances between five objects, with a = 1. In each, no merge is a tie, the three
+# linkages give three different trees, and average linkage ends by joining a pair to a triple,
+# where it matters that the sizes weigh. Relabelling and adding a constant keep all of that.
+_VETTED = """
+bfmnpjkqol cqgiedrfhm pjbocalfdq oeqldpaskb enahorspkq pmcsighdkn qdebgjshok lnjmbgikao
+brdjngpfhm lipahkqjbm roeqigmpkb mnksairocq qrjlcpdkhg hqgnifbsak kchorjaide hqijkafbos
+irglehjoaf relspkmfhn eiprqlhjns jblprhnsad ranoeflsch onaijqplhe jpdlqcibsr dihnaokpmj
+bfsaidehnp ecnimrhalb pgqhbrmeon acoqpjbgsi ldcaigshqj njflrcmkia hegpnlbsaq aompsbqrlh
+magnkeibrl lskmpobqgj sklnrahjge isjmpqfrdb oigbkjsnrl cnsbklmjhr cjginpahql aqnlgohbkj
+neashkijpr qknbsodhmg msoairclqp acsqjnlgmk gmlrdihoan noqlgcpdfs dmjaoprihq nlokpabsjm
+qkrehafljs aojhbiqspl fsrqdpnklm aqgrocpnkf khndgoerqa jlrqohksfa qbcngpjrko lonspqamdr
+agmrbonkfj abqifnsmej nmrposkqaf pkrjsblnoc drhqgplsnk jpaohdmskn gorkadpqjl cqamjgfshn
+inhomscjlr nqejrcsakm cphjsqakrn ngjlamqhsi olnmbasrkq hlpanmsjgq pokjrnasem nolmerbghs
+irpkgqneas fgdqhsjbrp algjndsfip rdbplqkihm jekosqlcfr nlpksrgmob rlsbimpneq ijrmocnqka
+lkadjmibgs fodgjsrqma snlqombkre ipjrlmehbq lpqkmejcis ihneomalrq pfobnklqrh pjrlcaogfq
+saoenmirjl mikqflnpar sklqrfaeob qprfnmloah ihobrpamqk kijndqaoms elqsmcforb pnmkrlesiq
+"""
+
+
+def plain_id(student_id: object) -> str:
+    """An id without the letter case and spaces that typing adds. Blank if there is none."""
+    if isinstance(student_id, float) and student_id.is_integer():
+        student_id = int(student_id)
+    text = "" if student_id is None or student_id is ... else str(student_id)
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(".")[:100]
+
+
+class Dice:
+    """Random choices that depend only on an id and a purpose. A blank id is the example's."""
+
+    def __init__(self, student_id: object, purpose: str) -> None:
+        text = f"{purpose}:{plain_id(student_id) or EXAMPLE_ID}"
+        self._left = int.from_bytes(
+            hashlib.shake_256(text.encode(errors="replace")).digest(256), "big"
+        )
+
+    def below(self, limit: int) -> int:
+        self._left, drawn = divmod(self._left, limit)
+        return drawn
+
+    def shuffled(self, count: int) -> list[int]:
+        rest = list(range(count))
+        return [rest.pop(self.below(len(rest))) for _ in range(count)]
+
+
+def distances_for(student_id: object) -> np.ndarray:
+    """Shape (5, 5), of whole numbers."""
+    dice, table = Dice(student_id, "distances"), _VETTED.split()
+    added = 5 + dice.below(25)
+    square = squareform([ord(letter) - 96 + added for letter in table[dice.below(len(table))]])
+    order = dice.shuffled(len(OBJECTS))
+    return np.array(square[np.ix_(order, order)])
+
+
+def tree_for(student_id: object) -> np.ndarray:
+    """A linkage matrix on eight objects, with merges at heights 1 to 7."""
+    dice = Dice(student_id, "tree")
+    sizes = dict.fromkeys(range(len(LEAVES)), 1)
+
+    def merges() -> Iterator[list[int]]:
+        for height in range(1, len(LEAVES)):
+            a, b = (list(sizes)[index] for index in dice.shuffled(len(sizes))[:2])
+            size = sizes[len(LEAVES) + height - 1] = sizes.pop(a) + sizes.pop(b)
+            yield [a, b, height, size]
+
+    return np.array(list(merges()), float)
+
+
+def _notebooks_id() -> object:
+    student_id = sys._getframe(2).f_globals.get("student_id")
+    if plain_id(student_id) in ("", EXAMPLE_ID):
+        print(
+            "These are only the example's numbers. Set student_id above, and run both cells again."
+        )
+    return student_id
+
+
+def own_distances() -> "pd.DataFrame":
+    """The distances between objects A to E, for the notebook's `student_id`."""
+    import pandas as pd
+
+    return pd.DataFrame(distances_for(_notebooks_id()), index=list(OBJECTS), columns=list(OBJECTS))
+
+
+def show_own_tree() -> None:
+    """Draw the dendrogram of objects A to H, for the notebook's `student_id`."""
+    plot_tree(tree_for(_notebooks_id()), labels=list(LEAVES)).grid(axis="y", alpha=0.3)
