@@ -19,6 +19,7 @@ from clustergrade.kit import suggest_k
 SELF_CHECK = """
 import sys, time, numpy as np, matplotlib.pyplot as plt, sklearn.datasets
 from labkit import check
+X = np.random.rand(100, 2)
 {answer}
 started = time.monotonic()
 check("kmeans")
