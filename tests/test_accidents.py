@@ -146,6 +146,7 @@ CELLS = {
 }
 CODE = {
     "magics": "%matplotlib inline\n%load_ext autoreload\n%time a = 1\n%timeit a + 1\nnp.mean?\n%nonsense",
+    "progress-bar": "from tqdm.notebook import tqdm\nlist(tqdm(range(3)))",
     "cell-magic": "%%time",
     "installs": "!pip install numpy\n%pip install seaborn",
     "input": "name = input('Name? ')\nk = int(input())",
@@ -173,6 +174,25 @@ CLASS = (
     }
 )
 GUESSES = {
+    "abandoned-draft": (
+        {NAME: Book().insert("check-kmeans", "def kmeans(k, X):\n    pass")},
+        AUTOMATIC,
+        "an earlier, better one was marked",
+    ),
+    "second-guess": (
+        {
+            NAME: Book()
+            .insert("check-iris-elbow", "iris_inertias = []")
+            .insert("check-linkage", "smallest_cluster = 3")
+        },
+        AUTOMATIC - 1,
+        "iris-elbow was answered in several cells",
+    ),
+    "misspelt": (
+        {NAME: Book().answer("means", SOLVED["means"].replace("cluster_means", "cluster_mean"))},
+        AUTOMATIC - 5,
+        "under a misspelt name",
+    ),
     "two-versions": (
         {NAME: Book(), "v2.ipynb": Book().answer("kmeans", VARIANTS["kmeans", "medians"])},
         AUTOMATIC,

@@ -36,7 +36,9 @@ def test_verdicts_are_plain_text(script):
     assert "Marked after hand-in: the same checks on other data." in text
     assert "inertia: not right yet\n  wrong-inertia: On 8 points" in text
     assert "assign: not answered yet" in text
-    assert text.endswith("1 of 19 passed. That is not yet a mark: see what is left above.\n")
+    assert text.endswith(
+        "1 of 19 passed. This is not a mark, and leaves out the written reasons.\n"
+    )
 
 
 def test_it_disturbs_no_variable_figure_or_random_state(script):

@@ -44,8 +44,8 @@ plt.show()
 # %% [markdown]
 # {{ heading }}
 #
-# Choose three different starting centroids, inside the plot, from which k-means **fails** to find
-# these three groups. Try them with `KMeans(n_clusters=3, init=poor_start)`, and plot what it finds.
+# Choose three different starting centroids from which k-means **fails** to find
+# these three groups. You can try them with `KMeans(n_clusters=3, init=poor_start)`.
 
 # %% question="poor-start" points=4 title="A poor start"
 # Three points, as [[x, y], [x, y], [x, y]]
@@ -61,22 +61,24 @@ X, _ = make_moons(200, noise=0.05, random_state=1)
 # %% [markdown]
 # {{ heading }}
 #
-# `X` now holds two interlocking half-moons. Fit k-means with two clusters, from as many starts as you
-# like, and draw a scatter plot of the points, coloured by the cluster that k-means gives them.
+# `X` now holds two interlocking half-moons. Fit k-means with two clusters, and
+# draw a scatter plot of the points, coloured by the cluster that k-means gives them.
 
-# %% question="moons" points=4 title="A shape that it cannot see"
+# %% question="moons" points=4 title="Two moons"
 ...
 
 # %% [markdown]
 # {{ heading }}
 #
-# List the names of the true statements. Within each list, a false one cancels a true one.
+# List the names of the true statements. In the marking, each false statement that you list costs as
+# much as a true one earns. (A region is *convex* if it holds the straight line between any two of its
+# points.)
 #
 # | Name | k-means... |
 # |:--|:--|
 # | `"optimal"` | is sure to find the least inertia |
 # | `"settles"` | is sure to stop after finitely many rounds |
-# | `"quick"` | is sure to stop after a few rounds, whatever the data |
+# | `"quick"` | is sure to stop within ten rounds, whatever the data |
 # | `"convex"` | divides space into convex regions |
 # | `"robust"` | is hardly affected by an outlier |
 # | `"needs_k"` | must be told the number of clusters |
@@ -101,7 +103,7 @@ true_of_trees = ...
 # In two or three sentences: would more random starts let k-means find the moons? Why might merging
 # near neighbours do better?
 
-# %% [markdown] question="kmeans-why" points=2 title="Why the moons defeat it"
+# %% [markdown] question="kmeans-why" points=2 title="More starts?"
 # ...
 
 # %% [markdown]
@@ -124,8 +126,9 @@ from labkit import own_distances, show_own_tree
 # %% [markdown]
 # {{ heading }}
 #
-# Everyone gets different numbers in this part, drawn from their id. Type yours in quotes, as in
-# `"ab1234"`. If you change it later, your numbers change too.
+# Everyone gets different numbers in this part, drawn from their id. Type the username that you
+# hand in under, in quotes, as in `"ab1234"`. Letter case and spaces do not matter. Each question below
+# then shows the distances between your five objects, A to E. If you change the id, they change too.
 
 # %% question="student-id" points=0 title="Your id"
 student_id = ...
@@ -206,8 +209,8 @@ from scipy.spatial.distance import cdist
 # %% [markdown]
 # {{ heading }}
 #
-# `A` has shape (m, d) and `B` has shape (n, d). Each function returns one number, for a quarter of the
-# points. Between the clusters {0, 6} and {4, 10} on a line, the four give 2, 10, 5 and 4.
+# `A` has shape (m, d) and `B` has shape (n, d). Each function returns one number, and is worth a quarter
+# of the marks. The clusters may overlap. Between the clusters {0, 6} and {4, 10} on a line, the four give 2, 10, 5 and 4.
 
 
 # %% question="cluster-distances" points=8 title="Four distances between clusters"
@@ -239,16 +242,16 @@ def centroid_distance(A, B):
 # that merge (in either order), their distance, and how many points the new cluster has. For single
 # linkage on the points 0, 1, 5 and 7:
 #
-# | Merges | with | at height | to give a cluster of size | which is now number |
-# |--:|--:|--:|--:|:--|
-# | 0 | 1 | 1 | 2 | (4) |
-# | 2 | 3 | 2 | 2 | (5) |
-# | 4 | 5 | 4 | 4 | (6) |
+# ```
+# [[0, 1, 1, 2],    clusters 0 and 1 merge at height 1, to make cluster 4, of 2 points
+#  [2, 3, 2, 2],    clusters 2 and 3 merge at height 2, to make cluster 5, of 2 points
+#  [4, 5, 4, 4]]    clusters 4 and 5 merge at height 4, to make cluster 6, of 4 points
+# ```
 #
 # Keep the rows in the order of merging: under centroid linkage a later merge can be lower than an
 # earlier one. Marked: the heights under each of the four methods, the cluster numbers, the sizes, and
-# data with ties and repeated points. There are at most 20 points, so speed does not matter. You may
-# call your functions from above.
+# data with ties and repeated points. The marking uses small data sets, so speed does not matter. You
+# may call your functions from above, but then a mistake in them shows here too.
 
 
 # %% question="agglomerative" points=15 title="Agglomerative clustering"
@@ -261,7 +264,7 @@ def agglomerative(X, method):
 
 
 # %% [markdown]
-# Now the payoff. Your own single linkage finds the moons that k-means could not.
+# Now the payoff. Here is your own single linkage on the moons.
 
 # %% tryout=true
 from labkit import cut_tree
@@ -270,8 +273,8 @@ from sklearn.datasets import make_moons
 points, _ = make_moons(60, noise=0.03, random_state=1)
 try:
     plt.scatter(*points.T, c=cut_tree(agglomerative(points, "single"), 2))
-except NotImplementedError:
-    print("This needs the question above. Nothing below does.")
+except (NotImplementedError, ValueError, TypeError):
+    print("This needs the question above to pass its check. Nothing below does.")
 
 # %% [markdown]
 # ## Part D. From the top down
@@ -295,6 +298,8 @@ from labkit import split_by_poles
 
 # %% [markdown]
 # {{ heading }}
+#
+# Carry out those three steps.
 
 
 # %% question="splinter" points=7 title="The splinter group"
@@ -313,7 +318,7 @@ def splinter(D):
 # distance between its two farthest objects) and split it in two.
 #
 # The rule for splitting is passed in. `split` takes the distance matrix **of one cluster alone**, and
-# returns the row numbers, **in that smaller matrix**, of one half. With `split=splinter`, your function
+# returns the row numbers, **in that smaller matrix**, of one of the two parts. With `split=splinter`, your function
 # is DIANA. It is marked with our `split_by_poles`, so it does not need the last question.
 
 
@@ -326,9 +331,10 @@ def divisive(D, k, split):
 # %% [markdown]
 # ## Part E. Forty-three breakfast cereals
 #
-# From here on, use the libraries. The table gives the nutrition in one serving, from US packets of
-# 1993: sodium and potassium in milligrams, and the other nutrients in grams. (`help(labkit.cereals)`
-# gives its source.) Besides SciPy's `linkage`, `pdist` and `squareform`, you have three helpers:
+# From here on, use the libraries. The table gives the nutrition in one serving, in the units printed
+# on US packets of 1993. (It is from the American Statistical Association's Graphics Exposition, by way
+# of the `dmba` package; the choice of brands is Johnson and Wichern's.) Besides SciPy's `linkage`,
+# `pdist` and `squareform`, you have three helpers:
 #
 # | Helper | Gives |
 # |:--|:--|
@@ -367,8 +373,9 @@ cereals = load_cereals()
 # {{ heading }}
 #
 # Where should the tree be cut? Each index scores a cut in its own way, by how tight or how far apart
-# the clusters are, and they often disagree. So let them vote. For the single-linkage tree of the
-# unscaled data, hold a vote over $k = 3, \dots, 6$, and call the winner `raw_k`. Look at the table and
+# the clusters are, and they often disagree. So let them vote. (A few may abstain, and a tie goes to
+# the smaller $k$.) Build the single-linkage tree of the
+# unscaled data again, hold a vote over $k = 3, \dots, 6$, and call the winner `raw_k`. Look at the table and
 # the plot of the vote. Then draw the dendrogram with a box round each of the `raw_k` clusters.
 
 # %% question="cereal-vote" points=4 title="A vote on k"
@@ -416,7 +423,8 @@ scaled = zscore(cereals.to_numpy())
 #
 # Build the single-linkage tree of `scaled`, hold a vote over $k = 3, \dots, 6$, and cut the tree at the
 # winner. Put the 43 labels in `scaled_labels`. Then say what the clusters are like: `cluster_profiles`
-# has a row for each cluster, with the mean of each nutrient **in its original units**.
+# has a row for each cluster, with the mean of each nutrient **in its original units**. (`cereals` is
+# a pandas table, so it has `groupby`.)
 
 # %% question="profiles" points=5 title="Cut and profile"
 ...
@@ -448,7 +456,7 @@ methods = ["single", "complete", "average", "centroid"]
 #
 # A *cross-tabulation* counts the cereals in each pair of clusters from two clusterings. If they agree,
 # every row and every column has just one count above zero. Put the cross-tabulation of single against
-# complete linkage in `cross_table`, without totals. (`pd.crosstab` makes one.)
+# complete linkage in `cross_table`. (`pd.crosstab` makes one.)
 
 # %% question="linkages-compared" points=5 title="Four linkages compared"
 ...
@@ -458,7 +466,7 @@ cross_table
 # %% [markdown]
 # {{ heading }}
 #
-# Cross-tabulate the other cuts too. Then hold the single-linkage vote on `scaled` once more, over the
+# Cross-tabulate single linkage against the other two as well, each cut at its own winner. Then hold the single-linkage vote on `scaled` once more, over the
 # wider range $k = 2, \dots, 15$.
 
 # %% question="agreement" points=2 title="How far do they agree?"

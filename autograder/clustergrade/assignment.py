@@ -37,6 +37,8 @@ class Assignment:
             raise UserError(
                 f"{root.resolve()} has no assignments/ yet; run `clustergrade init` on it."
             )
+        if name and name not in known and (root / "assignments" / name).is_dir():
+            raise UserError(f"{root / 'assignments' / name} has no worksheet.py.")
         if name not in known:
             raise UserError(
                 f"There is no assignment called {name!r}; choose from: {', '.join(known)}."
@@ -49,11 +51,18 @@ class Assignment:
 
     @property
     def reference(self) -> Path:
-        return self.root / "reference" / f"{self.name}.py"
+        return self.root / "reference" / f"{self.name.replace('-', '_')}.py"
 
     @cached_property
     def worksheet(self) -> Worksheet:
         return read_worksheet(self.folder / "worksheet.py")
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """Data that goes beside the notebook, for students and in the sandbox."""
+        folder = self.folder / "files"
+        paths = sorted(path for path in folder.rglob("*") if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
     def sources(self, module: str) -> list[Path]:
         """The files of `checks` or `selfchecks`, each of which is one file or a package."""
@@ -70,22 +79,33 @@ class Assignment:
         files = [*engine, *self.sources("checks"), *self.sources("selfchecks"), self.reference]
         cells = [(cell.id, cell.source) for cell in self.worksheet.cells if cell.kind != "text"]
         versions = [importlib.metadata.version(library) for library in _LIBRARIES]
-        return digest([*(path.read_bytes() for path in files if path.exists()), cells, versions])
+        return digest(
+            [*(path.read_bytes() for path in files if path.exists()), self.files, cells, versions]
+        )
 
     @cached_property
     def questions(self) -> dict[str, Question]:
         """The questions that are marked automatically, with their hidden checks."""
+        for module in ("selfchecks", "checks"):
+            if not self.sources(module):
+                raise UserError(f"{self.folder / module}.py is missing.")
         try:
             questions = questions_in(self._import_checks())
         except Exception as error:
             raise UserError(self._locate(error)) from error
-        asked = {task.id for task in self.worksheet.tasks if not task.prose}
-        for id in sorted(asked ^ set(questions)):
-            lacks = "has no checks in QUESTIONS" if id in asked else "is not in the worksheet"
-            raise UserError(f"{self.folder}: the question {id!r} {lacks}.")
-        for question in questions.values():
-            if not sum(check.weight for check in question.checks):
-                raise UserError(f"{self.folder}: no check of {question.id!r} has any weight.")
+        asked = {task.id: task for task in self.worksheet.tasks if not task.prose}
+        for id, task in asked.items():
+            if id not in questions:
+                spare = ", ".join(map(repr, questions.keys() - asked.keys())) or "nothing else"
+                raise UserError(
+                    f"{task.where}: QUESTIONS lacks this code question, {id!r}, and has {spare}."
+                )
+            if not sum(check.weight for check in questions[id].checks):
+                raise UserError(f"{task.where}: {id!r} has no check with any weight.")
+        for id in questions.keys() - asked.keys():
+            raise UserError(
+                f"{self.folder / 'worksheet.py'} has no code question {id!r}, but QUESTIONS does."
+            )
         return questions
 
     def _import_checks(self) -> ModuleType:

@@ -59,6 +59,7 @@ def _flat(value: Any) -> list[Any]:
 
 def _letters(items: list[Any]) -> str:
     text = " ".join(item for item in items if isinstance(item, str)).upper()
+    text = re.sub(r"\b(ALL|EVERYTHING)\b", OBJECTS, text)
     return "".join(re.findall("[A-Z]", re.sub(r"\b(AND|AT|WITH)\b", "", text)))
 
 
@@ -76,9 +77,7 @@ def merges_of(student: Student, variable: str) -> list[Merge]:
         heights += [float(top) / float(bottom or 1) for top, bottom in re.findall(_NUMBER, written)]
         cluster = frozenset(_letters(parts))
         if len(heights) != 1 or len(cluster) < 2 or not cluster <= set(OBJECTS):
-            seen = (
-                f"Merge {number} of `{variable}` is not some of the letters A to E and one height."
-            )
+            seen = f"Merge {number} of `{variable}` is not two or more of A to E, and one height."
             raise Fault("wrong-form", seen, hint)
         merges.append((cluster, heights[0]))
     if not any(cluster == set(OBJECTS) for cluster, _ in merges):
@@ -93,6 +92,11 @@ def groups_of(student: Student, variable: str) -> set[frozenset[str]]:
     groups = [_letters(_flat(item)) for item in items] if isinstance(items, list) else []
     if sorted("".join(groups)) != list(LEAVES):
         seen = f"`{variable}` does not have each of the letters A to H exactly once."
+        seen += "".join(
+            f" {letter} is missing."
+            for letter in LEAVES
+            if groups and letter not in "".join(groups)
+        )
         raise Fault("wrong-form", seen, 'Give a string for each cluster, such as ["AB", "C", ...].')
     return {frozenset(group) for group in groups if group}
 

@@ -50,7 +50,7 @@ def _raw_tree(student: Student) -> np.ndarray:
     # Single linkage merges along the edges of the minimum spanning tree.
     edges = np.sort(minimum_spanning_tree(DISTANCES * (1 - np.eye(len(RAW)))).data)
     if not (is_tree(Z, len(RAW)) and np.allclose(Z[:, 2], edges, atol=0.051)):
-        hint = f"Check the method, and pass points or condensed distances. {AS_GIVEN}"
+        hint = f"Did `linkage` get the square matrix, or another method? {AS_GIVEN}"
         raise Fault("wrong-tree", "`raw_tree` is not the single-linkage tree of the cereals.", hint)
     return Z
 
@@ -129,12 +129,15 @@ def _standardised(student: Student, X: np.ndarray) -> None:
     if matches(None):
         seen = "`standardise` uses one mean and one deviation for the whole table."
         raise Fault("table-scaled", seen, "Each column needs its own.")
+    if X.dtype.kind == "i":
+        hint = "A copy of an integer array holds integers too, and drops every fraction."
+        raise Fault(
+            "integer-result", "`standardise` is wrong when X holds integers.", hint, credit=0.75
+        )
     means, deviations = (
         np.round(each, 2).tolist() for each in (found.mean(axis=0), found.std(axis=0))
     )
-    seen = (
-        f"For {X.dtype} data, the result's columns have means {means} and deviations {deviations}."
-    )
+    seen = f"The result's columns have means {means} and deviations {deviations}."
     raise Fault(
         "wrong-scaling", seen, "They should be 0 and about 1, with the rows still in order."
     )
@@ -144,7 +147,7 @@ def _standardised(student: Student, X: np.ndarray) -> None:
 def columns_are_standardised(student: Student) -> None:
     """Each column ends with mean 0 and standard deviation 1."""
     X = student.rng.uniform(0, [1000, 100, 30], (12, 3))
-    for each in (X, X[:3], X.astype(int), RAW):
+    for each in (X, X[:3], RAW, X.astype(int)):
         _standardised(student, each)
 
 

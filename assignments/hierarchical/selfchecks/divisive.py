@@ -8,10 +8,10 @@ from clustergrade.kit.expect import ANY_CLUSTERING, changes_input, own_work, ret
 from clustergrade.kit.judges import same_partition
 from clustergrade.kit.plain import as_array, describe
 
-splinter = Question("splinter", later="the same check on other distances")
-divisive = Question("divisive", later="the same check on other distances")
+splinter = Question("splinter", later="more sets of objects")
+divisive = Question("divisive", later="more sets of objects")
 
-# (number of objects, stride) -> the splinter group of `scattered` objects
+# (number of objects, stride) -> the splinter group of those `_points`
 WORKED: dict[tuple[int, int], list[int]] = {
     (6, 35): [3, 5],
     (6, 95): [0, 4],
@@ -23,10 +23,9 @@ WORKED: dict[tuple[int, int], list[int]] = {
 }
 
 
-def scattered(count: int, stride: int) -> np.ndarray:
-    """Distances between points that look random and are the same on every machine."""
-    points = [(pow(stride, i + 2, 997), pow(stride + 1, i + 2, 991)) for i in range(count)]
-    return np.array(squareform(pdist(points)))
+def _points(count: int, stride: int) -> list[tuple[int, int]]:
+    """Points that look random and are the same on every machine."""
+    return [(pow(stride, i + 2, 997), pow(stride + 1, i + 2, 991)) for i in range(count)]
 
 
 def splinter_of(student: Student, D: np.ndarray) -> np.ndarray:
@@ -54,7 +53,10 @@ def judge_splinter(student: Student, D: np.ndarray, group: list[int], example: s
     rows = np.flatnonzero(found).tolist()
     seen = f"On {len(D)} objects{example}, `splinter` returned {rows}, and the group is {sorted(group)}."
     if example and set(rows) < set(group):
-        raise Fault("stops-early", seen, "Step 3 goes back to step 2.")
+        hint = (
+            "More should have moved. Check when step 3 stops, and which distances step 2 averages."
+        )
+        raise Fault("stops-early", seen, hint)
     hint = "Move one object at a time, and leave an object out of its own mean distance."
     raise Fault("wrong-split", seen, hint)
 
@@ -70,7 +72,12 @@ def splits_the_worked_cases(student: Student) -> None:
             student, np.abs(np.subtract.outer(points, points)) * 1.0, group, f" at {points}"
         )
     for (count, stride), group in WORKED.items():
-        judge_splinter(student, scattered(count, stride), group)
+        example = f" at {_points(count, stride)}"
+        judge_splinter(student, squareform(pdist(_points(count, stride))), group, example)
+    all_but_one = [20.0, 15, 26, 31, 34, 25]
+    judge_splinter(
+        student, squareform(all_but_one), [0, 1, 2], f" (D is `squareform({all_but_one})`)"
+    )
 
 
 def labels_of(student: Student, D: np.ndarray, k: int) -> np.ndarray:

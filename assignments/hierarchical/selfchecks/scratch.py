@@ -10,7 +10,9 @@ from scipy.spatial.distance import pdist
 from clustergrade.kit import Fault, Question, Skipped, Student
 from clustergrade.kit.expect import returned_array
 
-cluster_distances = Question("cluster-distances", later="clusters that overlap")
+cluster_distances = Question(
+    "cluster-distances", later="the same functions on clusters that overlap"
+)
 agglomerative = Question("agglomerative", later="data with ties and repeated points")
 
 METHODS = ("single", "complete", "average", "centroid")
@@ -30,7 +32,9 @@ def judge_distance(
             raise Fault("wrong-linkage", seen, f"That is the {other} distance.")
     if truth[method] ** 2 * 0.9999 <= found <= truth["complete"] ** 2 * 1.0001:
         raise Fault("squared-distances", seen, NOT_SQUARED)
-    raise Fault("wrong-distance", seen, "Try the example on a line, then one with two columns.")
+    raise Fault(
+        "wrong-distance", seen, "Work a small case with two columns by hand. Check each `axis`."
+    )
 
 
 def _add_distance_check(method: str) -> None:
@@ -43,7 +47,10 @@ def _add_distance_check(method: str) -> None:
             judge_distance(student, method, A, B, truth)
         student.notes.setdefault("right", []).append(method)
 
-    check.__name__, check.__doc__ = f"{method}_distance_is_right", f"`{method}_distance` is right."
+    check.__name__, check.__doc__ = (
+        f"{method}_distance_is_right",
+        f"`{method}_distance` is right for clusters that lie apart.",
+    )
     cluster_distances.check(weight=3)(check)
 
 
@@ -111,9 +118,8 @@ def _wrong_heights(wrong: list[Run]) -> Fault:
             return Fault("wrong-linkage", seen, "Follow `method` through your code.")
     if all(np.allclose(each.Z[:, 2], np.sort(each.expected[:, 2])) for each in wrong):
         return Fault("rows-sorted", seen, "Keep the rows in the order of merging.")
-    return Fault(
-        "wrong-heights", seen, "After a merge, is every distance to the new cluster right?"
-    )
+    hint = "Work out the distance between those two clusters by hand, and compare."
+    return Fault("wrong-heights", seen, hint)
 
 
 def _add_heights_check(method: str) -> None:

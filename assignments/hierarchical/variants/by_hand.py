@@ -24,7 +24,7 @@ plt.scatter(*X.T, c=y)
 plt.scatter(*X.T, c=X[:, 1] > 0.25)
 
 # %% question="strengths" name="loosely-typed"
-true_of_kmeans = {"Needs k", "CONVEX", "settles "}
+true_of_kmeans = "Needs k, CONVEX, settles "
 true_of_trees = "final, nested and distances"
 
 # %% question="strengths" name="ticks-all" faults="wrong-answer" at_most=0

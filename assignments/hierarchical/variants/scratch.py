@@ -417,7 +417,7 @@ def splinter(D):
     return group
 
 
-# %% question="splinter" name="counts-itself" faults="wrong-split" at_most=0
+# %% question="splinter" name="counts-itself" faults="stops-early" at_most=0
 def splinter(D):
     rest = set(range(len(D)))
     group = {max(rest, key=lambda i: D[i].mean())}

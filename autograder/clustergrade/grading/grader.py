@@ -16,6 +16,7 @@ from ..sandbox.session import CellRun, OverBudget, Session
 
 # Not the self-checks' seed, so that answers cannot be looked up for the data that students see.
 SEED = 7919
+_BINDING = re.compile(r"^(?:def +)?(\w+)(?=\(.*:$| *=[^=])", re.MULTILINE)
 
 
 def grade(
@@ -50,6 +51,10 @@ def ungraded(submission: Submission, assignment: Assignment, cause: str) -> Resu
     return Result(questions, submission.answer(WHOLE), ungraded=cause)
 
 
+def _fraction(outcomes: list[Outcome]) -> float:
+    return QuestionResult(outcomes=outcomes).fraction
+
+
 class _Run:
     """Also the `Work` that the checks' `Student` looks at."""
 
@@ -67,6 +72,7 @@ class _Run:
         self._outcomes: dict[str, list[Outcome]] = {}
         self._loose_cells: list[int] = []  # cells that are not known to answer any one question
         self._saw_figures: set[str] = set()
+        self._guessed: set[str] = set()
         self._finished = False
 
     def figures(self, question: str) -> list[Any]:
@@ -87,11 +93,15 @@ class _Run:
             self._finished = True
             for id in self._outcomes:
                 self._try_again(id)
+                self._try_earlier_drafts(id)
         except OverBudget as cause:
             unfinished = str(cause)
         questions = {
             id: self._conclude(id, unfinished) for id in self._submission.blocks if id != WHOLE
         }
+        for id in self._guessed:
+            guess = f"{id} was answered in several cells, and an earlier, better one was marked"
+            questions[id] = replace(questions[id], review=questions[id].review or guess)
         if self._submission.review:
             first = next(iter(questions))
             questions[first] = replace(questions[first], review=self._submission.review)
@@ -99,9 +109,9 @@ class _Run:
             questions, self._submission.answer(WHOLE), self._submission.repairs + self._repairs()
         )
 
-    def _run_block(self, block: str) -> None:
+    def _run_block(self, block: str, count: int | None = None) -> None:
         self._runs[block] = []
-        pieces = [piece for piece in self._submission.blocks[block] if not piece.prose]
+        pieces = [piece for piece in self._submission.blocks[block] if not piece.prose][:count]
         for index, piece in enumerate(pieces):
             run = self._session.run_cell(
                 piece.source, None if index else seed_from(self._seed, block)
@@ -138,11 +148,28 @@ class _Run:
         if any(not each.skipped for each in open_again):
             self._check(id, {each.check: each for each in before if each not in open_again})
             after = self._outcomes[id]
-            gained = (
-                QuestionResult(outcomes=after).fraction > QuestionResult(outcomes=before).fraction
-            )
+            gained = _fraction(after) > _fraction(before)
             if id in self._saw_figures and not gained:  # other questions' figures explain nothing
                 self._outcomes[id] = before
+
+    def _try_earlier_drafts(self, id: str) -> None:
+        """A later cell may have overwritten good work with an experiment. Choices get one try."""
+        pieces = [piece for piece in self._submission.blocks[id] if not piece.prose]
+        bound = [
+            set(_BINDING.findall(each.source)) if each.role != "setup" else set() for each in pieces
+        ]
+        rebinding = [n for n, names in enumerate(bound) if names & set().union(*bound[:n])]
+        for count in rebinding[::-1][:2]:
+            before, runs = self._outcomes[id], self._runs[id]
+            hung = any(each.id == "timeout" for each in self._failures(id))
+            if self._questions[id].form_only or hung or all(each.passed for each in before):
+                return
+            self._run_block(id, count)
+            self._check(id)
+            if _fraction(self._outcomes[id]) > _fraction(before):
+                self._guessed.add(id)
+            else:
+                self._outcomes[id], self._runs[id] = before, runs
 
     def _failures(self, block: str) -> list[Failed]:
         failures = [failure for run in self._runs.get(block, []) for failure in run.failures]

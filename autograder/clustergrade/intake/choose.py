@@ -72,6 +72,9 @@ def _choose(files: list[File], name: str, worksheet: Worksheet, in_folder: bool)
     if best.is_notebook and best.file.data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16)):
         repairs.append("Ignored a byte-order mark.")
     doubt = _doubt(best, candidates, files, problems)
+    if doubt and not best.answered and WHOLE not in best.submission.blocks:
+        # An untouched notebook beside something that may be the real work is not a 0.
+        return Submission({}, review=doubt.replace("marked", "found", 1), unreadable=True)
     support = _support(best.file, files)
     return replace(
         best.submission, file=best.file.name, repairs=repairs, review=doubt, support=support
@@ -133,7 +136,7 @@ def _doubt(
         return f"{marked} {problems[0]}"
     if not best.answered:
         others = [file.name for file in files if all(file is not each.file for each in candidates)]
-        if others:
+        if others := [name for name in others if not name.endswith((".csv", ".data"))]:
             return f"{marked} it has no answers, and {others[0]} cannot be marked automatically"
         if best.is_notebook and WHOLE in best.submission.blocks:
             return f"{marked} it does not look like this worksheet"

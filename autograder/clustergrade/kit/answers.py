@@ -38,6 +38,7 @@ _SYNONYMS = {
     }.items()
     for word in words.split()
 }
+_BETWEEN = r"[,;/&\n]|\band\b|\bor\b|(?<=_) +(?=\w)"
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?")
 
 
@@ -52,7 +53,7 @@ def names(student: Student, variable: str) -> set[str]:
     for item in _items(student, variable):
         if not isinstance(item, str | bool):
             raise _wrong_form(variable, f"holds {describe(item)}", "Put each name in quotes.")
-        for part in re.split(r"[,;/&\n]|\band\b|\bor\b|(?<=_) +(?=\w)", str(item)):
+        for part in re.split(_BETWEEN, str(item)):
             found.add(spelling(part.strip().strip(".").rsplit(".", 1)[-1]))  # without any `km.`
     if not found - {""}:
         raise Unanswered(f"`{variable}` is empty.")
@@ -72,6 +73,7 @@ def choices(student: Student, variable: str, options: Collection[str]) -> set[st
         if type(item) is int and "yes" in known:
             text = {0: "no", 1: "yes"}.get(item, "")
         whole, words = spelling(text), set(re.findall(r"[^\W_]+", text.casefold()))
+        words |= set(map(spelling, re.split(_BETWEEN, text)))  # options of several words
         words |= {_SYNONYMS.get(word, word) for word in words}
         found = {whole} & known.keys() or words & known.keys()
         if not found or (whole not in known and words & {"not", "except", "but", "isn", "t"}):
@@ -102,6 +104,7 @@ def number(student: Student, variable: str) -> float:
 
 def ask(question: Question, **forms: Reader) -> None:
     """Add self-checks of each variable's form alone, so that trying every option reveals nothing."""
+    question.form_only = True
     for variable, read in forms.items():
 
         def has_its_form(student: Student, variable: str = variable, read: Reader = read) -> None:

@@ -58,6 +58,7 @@ class Question:
 
     id: str
     later: str = ""
+    form_only: bool = False  # its self-checks say nothing of whether the answer is right
     checks: list[Check] = field(default_factory=list)
 
     def check(
@@ -68,8 +69,14 @@ class Question:
         The question's points are shared out by `weight`. Gates run first, and one that fails
         skips every check after it, so that one cause gives one message.
         """
+        if not isinstance(weight, int | float) or weight < 0:
+            raise TypeError("write `@question.check()`, with a weight of 0 or more in the brackets")
 
         def add(function: CheckFunction) -> CheckFunction:
+            if not function.__doc__:
+                raise ValueError("a check needs a docstring, which is what the student reads")
+            if any(check.name == function.__name__ for check in self.checks):
+                raise ValueError(f"this question already has a check called {function.__name__}")
             self.checks.append(Check(function, weight, gate))
             self.checks.sort(key=lambda check: not check.gate)
             return function

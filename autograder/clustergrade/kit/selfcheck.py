@@ -168,12 +168,13 @@ def _lines(question: Question, outcomes: list[Outcome], brief: bool) -> Iterator
     """The verdict on one question, as (style, text)."""
     faults = distinct_faults(outcomes)
     passed = all(outcome.passed for outcome in outcomes)
-    if passed and question.later and not any(outcome.weight for outcome in outcomes):
+    if passed and question.form_only:
         yield "pass", f"{question.id}: passed the self-check, which here looks only at the form"
     elif passed:
         yield "pass", f"{question.id}: passed the self-check"
-    elif all(outcome.fault == "not-attempted" or outcome.skipped for outcome in outcomes):
-        yield "blank", f"{question.id}: not answered yet"
+    elif {fault.fault for fault in faults} == {"not-attempted"}:
+        begun = any(outcome.passed for outcome in outcomes)
+        yield "blank", f"{question.id}: not {'finished' if begun else 'answered'} yet"
     else:
         yield "fail", f"{question.id}: not right yet"
     for outcome in outcomes:
@@ -193,9 +194,7 @@ def _show(verdicts: list[tuple[Question, list[Outcome]]]) -> None:
     lines = [line for verdict in verdicts for line in _lines(*verdict, brief=len(verdicts) > 1)]
     if len(verdicts) > 1:
         passed = sum(style == "pass" for style, _ in lines)
-        total = (
-            f"{passed} of {len(verdicts)} passed. That is not yet a mark: see what is left above."
-        )
+        total = f"{passed} of {len(verdicts)} passed. This is not a mark, and leaves out the written reasons."
         lines.append(("blank", total))
     text = "\n".join(text for _, text in lines)
     if not hasattr(_shell(), "kernel"):

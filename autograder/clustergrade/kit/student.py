@@ -190,7 +190,14 @@ class Student:
     def _succeeded(self, name: str, reply: Message) -> Message:
         self.missed_a_name |= reply.get("error", {}).get("kind") == "NameError"
         if reply.get("undefined"):
-            raise Unanswered(f"`{name.split('.')[0]}` is not defined. Did its cell run to the end?")
+            seen = f"`{name.split('.')[0]}` is not defined."
+            if similar := reply.get("similar"):
+                self.missed_a_name = True
+                review = f"`{similar}` may be the answer, under a misspelt name"
+                raise Fault(
+                    "wrong-name", seen, f"Did you mean `{similar}` to be it?", review=review
+                )
+            raise Unanswered(seen)
         if reply.get("error", {}).get("kind") == "NotImplementedError":
             raise Unanswered(f"`{name}` still raises NotImplementedError.")
         if "error" in reply or "stopped" in reply:

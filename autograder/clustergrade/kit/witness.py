@@ -1,5 +1,6 @@
 """The student's side of a probe: reports values, calls and figures, and judges nothing."""
 
+import difflib
 import linecache
 import sys
 import time
@@ -61,7 +62,10 @@ class Witness:
         """The value of a dotted name, or with "args" the result of calling it."""
         name, *attributes = probe["name"].split(".")
         if name not in self.namespace:
-            return {"undefined": True}
+            return {
+                "undefined": True,
+                "similar": self._similar(name, "args" in probe and not attributes),
+            }
         reply: Message = {}
 
         def work() -> None:
@@ -73,6 +77,19 @@ class Witness:
             reply.update(self._call(found, probe) if "args" in probe else {"value": encode(found)})
 
         return self.attempt(work, probe["seconds"]) or reply
+
+    def _similar(self, name: str, function: bool) -> str:
+        """A name of the student's own that may be this one, misspelt."""
+        own = [
+            other
+            for other, value in self.namespace.items()
+            if (
+                getattr(value, "__globals__", None) is self.namespace
+                if function
+                else not callable(value)
+            )
+        ]
+        return "".join(difflib.get_close_matches(name, map(str, own), n=1, cutoff=0.85))
 
     def _call(self, function: Callable[..., Any], probe: Message) -> Message:
         args, originals = decode(probe["args"]), decode(probe["args"])

@@ -27,6 +27,7 @@ class Reply(TypedDict, total=False):
     skipped: Annotated[list[Error], msgspec.Meta(max_length=20)]
     shell: bool
     undefined: bool
+    similar: _Text
     stopped: _Text
     error: Error
     value: Any
