@@ -18,33 +18,33 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def launcher():
+def sandbox():
     with Sandbox(1) as sandbox:
-        yield sandbox.launcher
+        yield sandbox
 
 
 @pytest.fixture(scope="session")
-def graded(launcher, tmp_path_factory):
+def graded(sandbox, tmp_path_factory):
     """Grades a .py file's text, or a notebook's bytes, in the real sandbox."""
 
-    def grade_work(work, only=None, launcher=launcher, assignment=CLUSTERING):
+    def grade_work(work, only=None, launcher=sandbox.launcher, assignment=CLUSTERING):
         path = tmp_path_factory.mktemp("work") / ("a.py" if isinstance(work, str) else "a.ipynb")
         path.write_bytes(work.encode() if isinstance(work, str) else work)
-        submission = read_submission(path, assignment.name, assignment.worksheet)
+        submission = read_submission(path, assignment)
         return grade(submission, assignment, launcher, only=only)
 
     return grade_work
 
 
 @pytest.fixture(scope="session")
-def new_course(tmp_path_factory):
+def new_course(sandbox, tmp_path_factory):
     """Each call gives a copy of one course that `init` made."""
     original = tmp_path_factory.mktemp("original") / "stats101"
     run("clustergrade", "init", original)
 
     def copy(into=None):
         folder = (into or tmp_path_factory.mktemp("course")) / "stats101"
-        return CourseFolder(shutil.copytree(original, folder))
+        return CourseFolder(shutil.copytree(original, folder), sandbox)
 
     return copy
 

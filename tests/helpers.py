@@ -1,10 +1,11 @@
 """Notebooks, courses and commands for the tests."""
 
+import io
 import json
 import os
 import subprocess
 import sysconfig
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,11 @@ from clustergrade.assignment import SHIPPED, Assignment
 from clustergrade.authoring.notebooks import notebook, plain_cell
 from clustergrade.authoring.solutions import solutions
 from clustergrade.authoring.variants import read_variants
+from clustergrade.gradebook.batch import open_writer
+from clustergrade.gradebook.course import Course
+from clustergrade.grading.pool import Pool
+from clustergrade.sandbox.launcher import Sandbox
+from clustergrade.terminal import show_summary
 
 HIERARCHICAL = Assignment(SHIPPED, "hierarchical")
 CLUSTERING = Assignment(SHIPPED, "clustering")
@@ -100,6 +106,7 @@ def total(result, assignment=CLUSTERING):
 @dataclass
 class CourseFolder:
     path: Path
+    sandbox: Sandbox
     name: str = "clustering"
 
     def hand_in(self, student, files, timestamp=ON_TIME):
@@ -116,6 +123,16 @@ class CourseFolder:
         return run(
             "clustergrade", "grade", self.name, "--course", self.path, *options, **more
         ).stdout
+
+    def regrade(self, force=False):
+        """`grade` without starting Python again, for tests that run it many times."""
+        course, assignment = Course.open(self.path), Assignment(self.path, self.name)
+        with open_writer(course, assignment) as writer, redirect_stdout(io.StringIO()) as said:
+            summary = writer.grade(
+                Pool(assignment, self.sandbox), course.students(self.name), force
+            )
+            show_summary(summary, assignment, 0)
+        return said.getvalue()
 
     def nbgrader(self, *arguments, **more):
         return run("nbgrader", *arguments, cwd=self.path, **more)

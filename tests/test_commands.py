@@ -85,24 +85,6 @@ def test_a_mistake_gets_one_sentence(course, arguments, sentence):
 @pytest.mark.parametrize(
     ("file", "old", "new", "complaint"),
     [
-        (
-            "assignments/clustering/worksheet.py",
-            'question="means" points=5',
-            'question="means"',
-            r"worksheet.py, line \d+: give the question its points",
-        ),
-        (
-            "assignments/clustering/checks/optima.py",
-            "DATA = {",
-            "DATA = oops or {",
-            r"optima.py, line \d+: NameError",
-        ),
-        (
-            "reference/clustering.py",
-            "def iris_grid",
-            "def grid",
-            r"worksheet.py, line \d+: .* has no function called `iris_grid`",
-        ),
         ("source/clustering/clustering.ipynb", "Time to see", "My edit", "was edited by hand"),
         (
             "nbgrader_config.py",

@@ -29,9 +29,9 @@ def pages(new_course):
     )
     course.hand_in("eve", {"<img src=x onerror=ran=1>.ipynb": Book(answers)})
     course.hand_in("nil", Book({}))
-    course.grade()
+    course.regrade()
     course.mark("ann", "linkage-why", 2, "Good.")
-    course.grade()
+    course.regrade()
     return course
 
 

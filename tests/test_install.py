@@ -24,18 +24,21 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_demo_runs(origin, repository, tmp_path):
-    requirement = f"git+{repository.as_uri()}"
-    if origin == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
-        [requirement] = tmp_path.glob("*.whl")
-    # A new environment that borrows only the dependencies of this one.
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    [packages] = tmp_path.glob("venv/lib/*/site-packages")
+def install(requirement, folder):
+    """Into a new environment that borrows only the dependencies of this one."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    [packages] = folder.glob("lib/*/site-packages")
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--target", packages]
     run(sys.executable, "-m", "pip", "install", *offline, requirement)
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    files = (path for path in packages.glob("clustergrade/**/*.*") if path.suffix != ".pyc")
+    return packages, {path.relative_to(packages): path.read_bytes() for path in files}
+
+
+def test_a_wheel_and_a_git_url_give_one_package_whose_demo_runs(repository, tmp_path):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
+    packages, from_wheel = install(next(tmp_path.glob("*.whl")), tmp_path / "venv")
+    assert install(f"git+{repository.as_uri()}", tmp_path / "other")[1] == from_wheel
     clustergrade = [tmp_path / "venv/bin/python", "-m", "clustergrade"]
 
     said = run(*clustergrade, "demo", cwd=tmp_path).stdout

@@ -61,7 +61,7 @@ def test_kill_and_ctrl_c(course):
         _, alive = psutil.wait_procs(helpers, timeout=3)
         assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
         assert_whole(course)
-    assert "unchanged" in course.grade()
+    assert "unchanged" in course.regrade()
     assert_finished(course)
 
 
@@ -94,7 +94,7 @@ def test_a_full_disk(new_course, tmp_path):
         (tmp_path / "filler").unlink()
         assert_whole(course)
         assert course.scores()
-        course.grade()
+        course.regrade()
         assert_finished(course)
     finally:
         subprocess.run(["umount", "--lazy", tmp_path], check=True)

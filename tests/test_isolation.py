@@ -209,7 +209,7 @@ def test_a_link_in_a_submission_is_not_followed(course):
     secret.symlink_to(solved)
     (course.path / "submitted/whole").mkdir()
     (course.path / "submitted/whole/clustering").symlink_to(solved.parent)
-    assert course.grade().count("is a link") == 3
+    assert course.regrade().count("is a link") == 3
     assert course.scores() == {"file": 0, "folder": 0, "secret": 20, "whole": 0}
     written = [
         path for step in ("autograded", "feedback") for path in (course.path / step).rglob("*.*")

@@ -17,10 +17,10 @@ import resource, sys, psutil
 from pathlib import Path
 from clustergrade.assignment import SHIPPED, Assignment
 from clustergrade.intake.choose import read_submission
-worksheet = Assignment(SHIPPED, "clustering").worksheet
+assignment = Assignment(SHIPPED, "clustering")
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 600 * 2**20,) * 2)
 for folder in sorted(Path(sys.argv[1]).iterdir()):
-    work = read_submission(folder, "clustering", worksheet)
+    work = read_submission(folder, assignment)
     print(folder.name, work.unreadable, work.review)
 """
 
@@ -75,9 +75,7 @@ def test_an_archive_cannot_place_a_file_outside_the_scratch_folder(tmp_path):
             "data/ok.csv",
         ):
             made.writestr(name, bytes(Book()) if name.endswith("ipynb") else b"1")
-    assert list(read_submission(tmp_path, "clustering", CLUSTERING.worksheet).support) == [
-        "data/ok.csv"
-    ]
+    assert list(read_submission(tmp_path, CLUSTERING).support) == ["data/ok.csv"]
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ def exported(course):
         return {
             (row["assignment"], row["student_id"]): float(row["score"])
             for row in csv.DictReader(file)
+            if row["assignment"] != "hierarchical"
         }
 
 
@@ -68,7 +69,7 @@ def test_stock_autograde_gives_our_scores_and_our_pages(course):
     course.nbgrader("generate_feedback", "clustering", "--force")
     assert "<b>19</b> / 100" in course.page("bob").read_text()
     assert not list(course.path.glob("feedback/**/mine.html"))
-    assert "3 unchanged" in course.grade()
+    assert "3 unchanged" in course.regrade()
 
 
 def test_without_our_configuration_autograde_awards_nothing_and_says_why(course):
@@ -83,10 +84,10 @@ def test_without_our_configuration_autograde_awards_nothing_and_says_why(course)
     )
 
 
-def test_joining_a_course_harms_nothing_in_it(tmp_path):
+def test_joining_a_course_harms_nothing_in_it(tmp_path, sandbox):
     import nbformat
 
-    course = CourseFolder(tmp_path)
+    course = CourseFolder(tmp_path, sandbox)
     settings = "c = get_config()\nc.CourseDirectory.course_id = 'stats101'\nc.CourseDirectory.feedback_directory = 'returned'"
     (tmp_path / "nbgrader_config.py").write_text(settings)
     test = {
@@ -117,7 +118,7 @@ def test_joining_a_course_harms_nothing_in_it(tmp_path):
     assert "My own title" in (tmp_path / "assignments/clustering/worksheet.py").read_text()
 
     course.hand_in("ann", kmeans_only())
-    course.grade()
+    course.regrade()
     course.nbgrader("autograde", "ps1")
     course.nbgrader("generate_feedback", "ps1")
     assert "Score: 3.0 / 3.0" in (tmp_path / "returned/ann/ps1/p.html").read_text()
@@ -175,6 +176,6 @@ def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
         page.locator("input#linkage-why").fill("2")
         page.keyboard.press("Tab")
     assert page.evaluate("window.ran") is None
-    course.grade("--force")
+    course.regrade(force=True)
     assert course.scores() == {"ann": 76}
     assert "linkage-why" not in course.awaiting("ann")

@@ -63,11 +63,11 @@ def test_ids_are_flagged_only_when_blank_the_examples_or_anothers(course):
         "switcher",
         switched.insert("complete-by-hand-text-1", 'student_id = "bob"\nD = own_distances()'),
     )
-    summary = course.grade()
+    summary = course.regrade()
     assert course.scores() == dict.fromkeys([*typed, "switcher"], 13)
     flagged = {"blank", "example", "copier", "twin1", "twin2", "switcher"}
     assert {student for student in course.scores() if course.awaiting(student)} == flagged
     assert "copier: the id that was typed, ann, is also another student's" in summary
 
     course.mark("copier", "check-student-id", 0)
-    assert "Needs a look (5)" in course.grade("--force")
+    assert "Needs a look (5)" in course.regrade(force=True)

@@ -36,7 +36,7 @@ def take_in(tmp_path_factory):
 
     def read(data):
         path.write_bytes(data)
-        work = read_submission(path, "clustering", WORKSHEET)
+        work = read_submission(path, CLUSTERING)
         assert work.review if work.unreadable else set(work.blocks) >= set(SOLVED)
         assert "the grader failed" not in work.review
         result = ungraded(work, CLUSTERING, "only read")

@@ -28,17 +28,17 @@ def test_marks_and_pages_do_not_depend_on_order_or_jobs(course):
 def test_a_persons_marks_survive_and_only_changed_answers_are_flagged(course):
     for student in ("ann", "bob"):
         course.hand_in(student, Book())
-    course.grade()
+    course.regrade()
     for cell, score in [("blobs-elbow-why", 2), ("linkage-why", 1), ("check-inertia", 3)]:
         course.mark("ann", cell, score, f"On {cell}.")
     untouched = course.page("bob").stat().st_mtime_ns
-    assert "Graded 0 submissions" in course.grade()
+    assert "Graded 0 submissions" in course.regrade()
     assert course.page("bob").stat().st_mtime_ns == untouched
     assert "On linkage-why." in course.page("ann").read_text()
 
     course.hand_in("ann", Book().answer("linkage-why", "New thoughts.").answer("assign", ""), LATER)
     shutil.rmtree(course.path / "autograded/bob/clustering")
-    summary = course.grade()
+    summary = course.regrade()
     assert "ann: the answer to linkage-why changed after it was marked by hand" in summary
     assert "92 -> 87: ann" in summary
     assert course.awaiting("ann") == {"linkage-why", "iris-elbow-why", "gmm-means-why"}
@@ -51,12 +51,12 @@ def test_an_unreadable_resubmission_keeps_the_earlier_marks_and_says_so(course):
     with course.gradebook() as gradebook:
         gradebook.update_or_create_assignment("clustering", duedate="2027-03-02 00:00 UTC")
     course.hand_in("ann", kmeans_only())
-    course.grade()
+    course.regrade()
     course.hand_in("ann", b"", LATER)
-    for options in ([], ["--force"]):
+    for force in (False, True):
         assert (
             "ann: clustering.ipynb is empty; the marks shown are from the last time"
-            in course.grade(*options)
+            in course.regrade(force)
         )
         assert "<b>20</b> / 100" in course.page("ann").read_text()
     with course.gradebook() as gradebook:
@@ -80,11 +80,11 @@ def test_the_late_policy_follows_extensions_and_manual_marks(course):
     course.hand_in("prompt", kmeans_only())
     for student in ("late", "excused"):
         course.hand_in(student, kmeans_only(), LATER)
-    assert "Late (2, 2 with a penalty): excused, late" in course.grade()
+    assert "Late (2, 2 with a penalty): excused, late" in course.regrade()
     with course.gradebook() as gradebook:
         gradebook.grant_extension("clustering", "excused", days=7)
     course.mark("late", "linkage-why", 2)
-    course.grade()
+    course.regrade()
     with course.gradebook() as gradebook:
         penalties = {
             each.student.id: each.late_submission_penalty
@@ -99,20 +99,20 @@ def test_changing_checks_and_points_after_grading(course):
     course.hand_in(
         "bob", Book({"linkage": SOLVED["linkage"], "inertia": VARIANTS["inertia", "norms"]})
     )
-    course.grade()
+    course.regrade()
     course.mark("ann", "linkage-why", 3)
     course.edit(WORKSHEET, 'question="linkage-why" points=3', 'question="linkage-why" points=1')
     course.edit(WORKSHEET, 'question="inertia" points=4', 'question="inertia" points=6')
     refusal = run("clustergrade", "grade", "clustering", cwd=course.path, ok=False).stderr
     assert "run `clustergrade build clustering` first" in refusal
     run("clustergrade", "build", "clustering", cwd=course.path)
-    assert "ann: the manual mark for linkage-why is above its 1 points" in course.grade()
+    assert "ann: the manual mark for linkage-why is above its 1 points" in course.regrade()
     assert course.scores() == {"ann": AUTOMATIC + 5, "bob": 9}
 
     course.edit("reference/clustering.py", "smallest_cluster = 2", "smallest_cluster = 3")
-    assert "9 -> 8: bob" in course.grade()
+    assert "9 -> 8: bob" in course.regrade()
     course.edit("assignments/clustering/checks/written.py", "reference.worst_linkage", "1 / 0")
-    assert "ZeroDivisionError: division by zero; the earlier mark was kept" in course.grade()
+    assert "ZeroDivisionError: division by zero; the earlier mark was kept" in course.regrade()
     assert course.scores()["bob"] == 8
 
     released = (course.path / "release/clustering/clustering.ipynb").read_bytes()

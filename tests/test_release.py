@@ -80,7 +80,11 @@ def test_no_question_needs_another(graded, assignment):
         assert earned == dict.fromkeys(alone, 1)
 
 
-@pytest.mark.parametrize("generator", ["clustergrade", "nbgrader"])
+@pytest.mark.parametrize(
+    ("assignment", "generator"),
+    [(CLUSTERING, "ours"), (HIERARCHICAL, "ours"), (CLUSTERING, "nbgrader")],
+    indirect=["assignment"],
+)
 def test_no_solution_key_or_hidden_check_is_released(course, assignment, generator):
     if generator == "nbgrader":
         course.nbgrader("generate_assignment", assignment.name, "--force")

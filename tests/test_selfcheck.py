@@ -82,7 +82,8 @@ assert np.random.default_rng().random() != np.random.default_rng().random()
 
 def test_an_endless_loop_with_a_bare_except_is_stopped(script):
     loop = "def kmeans(k, X):\n  while True:\n    try:\n      while True: k += 1\n    except:\n      pass"
-    assert "timeout: With k=2" in script(loop, "check('kmeans')")
+    impatient = "import labkit.student as s\ns.Patience = lambda real=s.Patience: real(1)"
+    assert "timeout: With k=2" in script(loop, impatient, "check('kmeans')")
 
 
 def test_trying_every_option_reveals_nothing(script):

@@ -106,12 +106,13 @@ def verify(
 
     failed = False
     for assignment in _chosen(name, _content_root(course)):
-        chosen, problems = trials(assignment, seeds), []
+        chosen, problems = trials(assignment, seeds), list[str]()
         with progress(f"Verifying {assignment.name}") as advance:
             for done, found in enumerate(run(assignment, chosen, jobs), 1):
                 problems += found
                 advance(done, len(chosen))
-        for problem in sorted(problems):
+        problems = sorted(set(problems))
+        for problem in problems:
             say(problem, "red")
         right, wrong = (sum(trial.name == kind for trial in chosen) for kind in ("right", "wrong"))
         tried = f"the reference, the blank, {right // seeds} right and {wrong} wrong variants"
@@ -165,7 +166,7 @@ def check(
     jobs: Jobs = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Grade loose files. Needs no course, and writes nothing."""
+    """Grade loose files, with the course's assignments or the shipped ones. Writes nothing."""
     with Sandbox(jobs, not no_sandbox, [course]) as sandbox:
         from .grading import loose
         from .terminal import show_file
@@ -200,7 +201,7 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     retry = "Put that right and run again; finished work is kept."
     try:
-        app()
+        app(prog_name="clustergrade")
     except UserError as error:
         _stop(str(error))
     except OSError as error:

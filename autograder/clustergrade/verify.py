@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .assignment import Assignment
-from .authoring.notebooks import notebook, to_bytes
+from .authoring.notebooks import notebook, released_kit, to_bytes
 from .authoring.solutions import solutions
 from .authoring.variants import Variant, read_variants
 from .grading.grader import SEED, grade
@@ -46,19 +46,15 @@ def _problems(trial: Trial, assignment: Assignment, launcher: Launcher) -> list[
         result = results[variant.question]
         low, high = (variant.at_least, variant.at_most) if variant.faults else (1, 1)
         found = fault_ids(result)
-        if (
-            result.review
-            or set(found) != set(variant.faults)
-            or not low <= round(result.fraction, 6) <= high
-        ):
+        if result.review:
+            problems.append(f"{result.review[0].upper()}{result.review[1:]}.")
+        elif set(found) != set(variant.faults) or not low <= round(result.fraction, 6) <= high:
             wanted = (
                 f"{' '.join(variant.faults)} ({low:.0%} to {high:.0%})"
                 if variant.faults
                 else "full marks"
             )
-            seen = result.review or " ".join(
-                dict.fromkeys(each.seen for each in result.outcomes if each.seen)
-            )
+            seen = " ".join(dict.fromkeys(each.seen for each in result.outcomes if each.seen))
             problems.append(
                 f"{variant.where}: {variant.name} should get {wanted}, but got "
                 f"{' '.join(found) or 'no fault'} ({result.fraction:.0%}) with seed {trial.seed}. {seen}"
@@ -69,8 +65,13 @@ def _problems(trial: Trial, assignment: Assignment, launcher: Launcher) -> list[
 def trials(assignment: Assignment, seeds: int = 1) -> list[Trial]:
     """The reference and each variant on every seed, and the blank."""
     tasks = [task for task in assignment.worksheet.tasks if not task.prose]
+    assignment.questions  # noqa: B018 - mistakes in the files come before wrong marks
+    released_kit(assignment)
     solved = solutions(assignment.worksheet, assignment.reference)
-    right = [Variant(task.id, "the reference", "", [], 1, 1, task.where) for task in tasks]
+    right = [
+        Variant(task.id, f"its answer in {assignment.reference}", "", [], 1, 1, task.where)
+        for task in tasks
+    ]
     blank = [
         Variant(task.id, "the blank", "", ["not-attempted"], 0, 0, task.where) for task in tasks
     ]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..assignment import Assignment
 from ..errors import UserError
-from .worksheet import percent_cells
+from .worksheet import percent_cells, refuse_unknown_options
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,16 @@ def read_variants(assignment: Assignment) -> list[Variant]:
             options = cell.metadata
             if not options.keys() - {"lines_to_next_cell"}:
                 continue
+            refuse_unknown_options(
+                cell, where, {"question", "name", "faults", "at_least", "at_most"}
+            )
             key = (options.get("question"), options.get("name"))
-            if key[0] not in questions or not isinstance(key[1], str) or key in variants:
+            if key[0] not in questions:
                 raise UserError(
-                    f'{where}: a variant needs the `question="..."` that it answers, and a new `name="..."`.'
+                    f"{where}: the question {key[0]!r} is not one of {', '.join(sorted(questions))}."
                 )
+            if not isinstance(key[1], str) or key in variants:
+                raise UserError(f'{where}: give the variant a `name="..."` of its own.')
             bounds = options.get("at_least", 0.0), options.get("at_most", 0.999)
             variants[key] = Variant(
                 *key, cell.source, str(options.get("faults", "")).split(), *bounds, where

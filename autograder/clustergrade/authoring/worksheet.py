@@ -66,6 +66,10 @@ class Worksheet:
 def percent_cells(path: Path) -> Iterator[tuple[Any, str]]:
     """Each cell of a percent-format file, with its file and line."""
     text = path.read_text("utf-8-sig", errors="replace")
+    try:
+        ast.parse(text)
+    except SyntaxError as error:
+        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
     starts = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("# %%")]
     cells = jupytext.reads(text, "py:percent").cells
     starts = [1] * (len(cells) - len(starts)) + starts
@@ -73,19 +77,28 @@ def percent_cells(path: Path) -> Iterator[tuple[Any, str]]:
         yield cell, f"{path}, line {line}"
 
 
+def refuse_unknown_options(cell: Any, where: str, known: set[str]) -> None:
+    malformed = "incorrectly_encoded_metadata" in cell.metadata
+    if malformed or any(isinstance(value, tuple | list) for value in cell.metadata.values()):
+        raise UserError(
+            f'{where}: write options as `a="text" b=2`, with text in quotes and no commas.'
+        )
+    if unknown := set(cell.metadata) - known - {"lines_to_next_cell"}:
+        raise UserError(
+            f"{where}: the option {min(unknown)!r} is not one of {', '.join(sorted(known))}."
+        )
+
+
 def read_worksheet(path: Path) -> Worksheet:
     tasks: list[Task] = []
     drafts: list[tuple[Kind, int, str]] = []  # kind, index of its task, source
     for cell, where in percent_cells(path):
         markdown = cell.cell_type != "code"
-        if unknown := set(cell.metadata) - {
-            "question",
-            "points",
-            "title",
-            "tryout",
-            "lines_to_next_cell",
-        }:
-            raise UserError(f"{where}: cannot understand the cell option {min(unknown)!r}.")
+        refuse_unknown_options(cell, where, {"question", "points", "title", "tryout"})
+        if markdown and (
+            odd := re.search(r"\{\{(?! (heading|points) \}\}) *\w+ *\}\}", cell.source)
+        ):
+            raise UserError(f"{where}: {odd[0]} should be {{{{ heading }}}} or {{{{ points }}}}.")
         if "question" in cell.metadata or "points" in cell.metadata:
             task = _task(cell, where, tasks)
             if task.prose:
@@ -154,8 +167,10 @@ def is_blank(node: ast.AST) -> bool:
 def parse_draft(task: Task) -> ast.Module:
     try:
         return ast.parse(task.draft)
-    except SyntaxError as error:
-        raise UserError(f"{task.where}: line {error.lineno} of this cell: {error.msg}.") from None
+    except SyntaxError:  # the file parses, so jupytext has uncommented a magic
+        raise UserError(
+            f"{task.where}: an answer cell cannot hold a magic or a shell command."
+        ) from None
 
 
 def fill_blanks(task: Task, filling: Callable[[str], str]) -> str:

@@ -54,7 +54,7 @@ class Summary:
 def _work(job: _Job, assignment: Assignment, launcher: Launcher) -> _Done:
     """In a worker: everything that needs neither the database nor the order of the class."""
     worksheet = assignment.worksheet
-    submission = read_submission(job.folder, assignment.name, worksheet)
+    submission = read_submission(job.folder, assignment)
     try:
         parse_timestamp(job.receipts.get("timestamp.txt"))
     except ValueError:

@@ -28,6 +28,8 @@ def build(course: Course, assignment: Assignment) -> None:
         for step, book in [("source", solved), ("release", released)]:
             folder = course.folder(step, name)
             write_file(folder / f"{name}.ipynb", to_bytes(book))
+            for file, data in assignment.files.items():
+                write_file(folder / file, data)
             write_folder(folder / KIT, kit, course.file_mode)
 
 

@@ -43,7 +43,7 @@ class Folders:
         worksheet = self._assignment.worksheet
         if answers is None:
             # The student's saved pictures are kept only in the autograded notebook.
-            work = read_submission(self.notebook(marks.student), self._name, worksheet)
+            work = read_submission(self.notebook(marks.student), self._assignment)
             answers = render_answers(worksheet, stored.result, work)
         return render_page(
             worksheet, stored.result, marks, answers, stamp(worksheet, stored.key, marks)

@@ -31,7 +31,7 @@ def grade(
     questions = {
         id: each for id, each in assignment.questions.items() if only is None or id in only
     }
-    session = Session(launcher, submission.support)
+    session = Session(launcher, submission.support | assignment.files)
     try:
         return _Run(submission, questions, session, seed).result()
     except (UserError, OSError):  # the machine's trouble, which would strike everyone alike
@@ -120,7 +120,7 @@ class _Run:
                 self._runs[block].append(run)
                 self._loose_cells += [run.id] * (piece.role == "own")
             elif run.failures and not any(self._runs.values()):
-                raise RuntimeError(f"a cell of the worksheet itself {run.failures[0].what}")
+                raise RuntimeError(f"a given cell of worksheet.py {run.failures[0].what}")
 
     def _check(self, id: str, settled: Mapping[str, Outcome] | None = None) -> None:
         if id in self._questions:

@@ -14,9 +14,7 @@ from .scores import automatic_score, fault_ids, message
 
 
 def _grade_file(file: Path, assignment: Assignment, launcher: Launcher) -> Result:
-    return grade(
-        read_submission(file.resolve(), assignment.name, assignment.worksheet), assignment, launcher
-    )
+    return grade(read_submission(file.resolve(), assignment), assignment, launcher)
 
 
 def grade_files(assignment: Assignment, files: list[Path], sandbox: Sandbox) -> list[Result]:

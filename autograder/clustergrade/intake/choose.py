@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from ..assignment import Assignment
 from ..authoring.worksheet import Worksheet, parse_draft
 from ..records import WHOLE, Submission
 from .blocks import from_notebook, from_script
@@ -29,10 +30,12 @@ class _Candidate:
         return {piece.source for pieces in written for piece in pieces}
 
 
-def read_submission(path: Path, name: str, worksheet: Worksheet) -> Submission:
-    """`path` is a submitted folder or a loose file, and `name` is the assignment's."""
+def read_submission(path: Path, assignment: Assignment) -> Submission:
+    """`path` is a submitted folder or a loose file."""
+    worksheet, given = assignment.worksheet, {PurePosixPath(name).name for name in assignment.files}
     try:
-        return _choose(read_files(path), name, worksheet, in_folder=path.is_dir())
+        files = [file for file in read_files(path) if PurePosixPath(file.name).name not in given]
+        return _choose(files, assignment.name, worksheet, in_folder=path.is_dir())
     except Unreadable as reason:
         return Submission({}, review=f"the submission {reason}", unreadable=True)
     except Exception as error:  # one odd file must not stop the class
