@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
+from .authoring.rubrics import Rubric, Settings, read_toml
 from .authoring.worksheet import Worksheet, read_worksheet
 from .errors import UserError
 from .files import digest
@@ -55,7 +56,17 @@ class Assignment:
 
     @cached_property
     def worksheet(self) -> Worksheet:
-        return read_worksheet(self.folder / "worksheet.py")
+        settings = read_toml(self.root / "assignments" / "settings.toml", Settings)
+        return read_worksheet(self.folder / "worksheet.py", settings.mark_prose)
+
+    @cached_property
+    def rubrics(self) -> dict[str, Rubric]:
+        path = self.folder / "rubrics.toml"
+        rubrics = read_toml(path, dict[str, Rubric])
+        named = {*rubrics, *(id for rubric in rubrics.values() for id in rubric.beside)}
+        if unknown := named - {task.id for task in self.worksheet.tasks}:
+            raise UserError(f"{path}: the worksheet has no question {min(unknown)!r}.")
+        return rubrics
 
     @cached_property
     def files(self) -> dict[str, bytes]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 import time
 from functools import partial
@@ -42,6 +43,7 @@ HERE = Path()
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-course")) -> None:
     """Take a made-up class from release to feedback."""
+    from .assignment import assignment_names
     from .demo import new_course, run_class
     from .terminal import say
 
@@ -58,6 +60,16 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-c
         say("Feedback was released and fetched. Open a page:", "bold")
         for page in pages:
             say(f"  {page}")
+        say()
+    for assignment in _chosen(None, course.root):
+        report(assignment.name, folder)
+    program = (
+        [sys.executable, "-m", "clustergrade"] if sys.argv[0].endswith(".py") else sys.argv[:1]
+    )
+    command = shlex.join(
+        [*program, "mark", assignment_names(course.root)[0], "--course", str(folder)]
+    )
+    say(f"To mark the written answers: {command}", "bold")
 
 
 @app.command()
@@ -153,6 +165,46 @@ def _grade(folder: Path, name: str, jobs: int | None, force: bool, isolate: bool
         with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:
             summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
     show_summary(summary, assignment, time.monotonic() - started)
+
+
+@app.command()
+def mark(
+    name: Name,
+    course: CourseFolder = HERE,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+) -> None:
+    """Mark written answers and clear flags, on a local web page."""
+    from .gradebook.book import Book
+    from .gradebook.course import Course
+    from .marking.desk import Desk
+    from .marking.server import serve
+    from .terminal import show_address
+
+    opened = Course.open(course)
+    [assignment] = _chosen(name, opened.root)
+    with Book(opened, assignment) as book:
+        serve(Desk(opened, assignment, book), port, show_address)
+
+
+@app.command()
+def report(
+    name: Name,
+    course: CourseFolder = HERE,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="By default, NAME-report.html in the course."
+        ),
+    ] = None,
+) -> None:
+    """Write one page on how the class did, and what it misunderstood."""
+    from .gradebook.course import Course
+    from .gradebook.reporting import write_report
+    from .terminal import say
+
+    opened = Course.open(course)
+    [assignment] = _chosen(name, opened.root)
+    say(f"The class report is {write_report(opened, assignment, output)}")
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """What the commands print. Students' text is never markup or a control code."""
 
+import os
 import statistics
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -115,11 +116,16 @@ def show_summary(summary: "Summary", assignment: "Assignment", seconds: float) -
     say(f"Left to mark by hand: {count(unmarked, 'written answer') if unmarked else 'nothing'}.")
     release = f"nbgrader release_feedback {assignment.name}"
     if unmarked or summary.to_look_at:
-        say(
-            f"Next: mark in the formgrader (`jupyter lab`, then Nbgrader > Formgrader), then `{release}`."
-        )
+        say(f"Next: `clustergrade mark {assignment.name}`, then `{release}`.")
     else:
         say(f"Next: `{release}`.")
+
+
+def show_address(port: int, key: str) -> None:
+    say(f"Mark at http://127.0.0.1:{port}/?key={key}", "bold")
+    if prefix := os.environ.get("JUPYTERHUB_SERVICE_PREFIX"):
+        say(f"On this hub, with jupyter-server-proxy: {prefix}proxy/{port}/?key={key}")
+    say("Every mark is saved as you make it. Press Ctrl-C to stop.")
 
 
 def show_file(report: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from textwrap import indent
@@ -89,7 +89,7 @@ def refuse_unknown_options(cell: Any, where: str, known: set[str]) -> None:
         )
 
 
-def read_worksheet(path: Path) -> Worksheet:
+def read_worksheet(path: Path, mark_prose: bool = True) -> Worksheet:
     tasks: list[Task] = []
     drafts: list[tuple[Kind, int, str]] = []  # kind, index of its task, source
     for cell, where in percent_cells(path):
@@ -102,6 +102,7 @@ def read_worksheet(path: Path) -> Worksheet:
         if "question" in cell.metadata or "points" in cell.metadata:
             task = _task(cell, where, tasks)
             if task.prose:
+                task = task if mark_prose else replace(task, points=0.0)
                 drafts.append(("prose", len(tasks), PROSE_STUB))
             else:
                 drafts.append(("answer", len(tasks), fill_blanks(task, lambda _: CODE_STUB)))
@@ -154,7 +155,7 @@ def _numbered(drafts: list[tuple[Kind, int, str]], tasks: list[Task]) -> Iterato
 def _table(tasks: list[Task]) -> str:
     rows = ["| | Question | Points | Marked |", "|--:|:--|--:|:--|"]
     for task in tasks:
-        marked = "by a person" if task.prose else "automatically"
+        marked = "no" if not task.points else "by a person" if task.prose else "automatically"
         rows.append(f"| {task.number} | {task.title} | {task.points:g} | {marked} |")
     return "\n".join([*rows, f"| | **Total** | **{sum(task.points for task in tasks):g}** | |"])
 

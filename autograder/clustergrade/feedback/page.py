@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from ..authoring.worksheet import Worksheet
 from ..files import digest
@@ -24,9 +24,10 @@ def _duration(seconds: float) -> str:
 
 
 @cache
-def _templates() -> Environment:
+def templates(part: str = "feedback") -> Environment:
+    """For the pages of one part of the package, with the shared style and filters."""
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(f"clustergrade.{each}") for each in (part, "feedback")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,7 +48,7 @@ def _templates() -> Environment:
 
 def render_answers(worksheet: Worksheet, result: Result, work: Submission) -> Answers:
     """The slow half of a page, which needs no marks and so can be done in a worker."""
-    template = _templates().get_template("answer.html")
+    template = templates().get_template("answer.html")
     answers = {WHOLE: template.render(source=result.whole, prose=False, images=[])}
     for task in worksheet.tasks:
         images = [image for piece in work.written(task.id) for image in piece.images][:MAX_IMAGES]
@@ -59,7 +60,7 @@ def render_answers(worksheet: Worksheet, result: Result, work: Submission) -> An
 def render_page(
     worksheet: Worksheet, result: Result, marks: Marks, answers: Answers, stamp: str
 ) -> str:
-    page = _templates().get_template("page.html")
+    page = templates().get_template("page.html")
     return page.render(
         worksheet=worksheet, result=result, marks=marks, answers=answers, stamp=stamp
     )

@@ -1,7 +1,7 @@
 """Students' text, made safe to show."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import nh3
@@ -37,6 +37,7 @@ def _markdown() -> MarkdownIt:
     )
 
 
+@lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
     return Markup(_markdown().render(text[:MAX_SHOWN]))
 

@@ -12,7 +12,7 @@ from ..files import digest
 from ..grading.grader import grade
 from ..grading.identity import borrowed_ids, with_borrowed_id
 from ..grading.pool import Pool
-from ..grading.scores import keeping_earlier_marks
+from ..grading.scores import is_flagged, keeping_earlier_marks, reasons_to_look
 from ..intake.choose import read_submission
 from ..intake.folder import fingerprint, read_receipts
 from ..records import Marks, Result
@@ -172,26 +172,11 @@ class Writer:
         return marks
 
     def _reasons(self, marks: Marks) -> list[str]:
-        """Why a person is wanted, other than to mark prose for the first time."""
-        tasks = [
-            task
-            for task in self._assignment.worksheet.tasks
-            if marks.questions[task.id].awaits_person
-        ]
-        unusual = [
-            task for task in tasks if not task.prose or marks.questions[task.id].manual is not None
-        ]
-        stored = self._book.stored(marks.student) if unusual else None
-        reasons = []
-        for task in unusual if stored else []:
-            manual = marks.questions[task.id].manual
-            if manual is not None and manual > task.points:
-                reasons.append(f"the manual mark for {task.id} is above its {task.points:g} points")
-            elif stored and (review := stored.result.questions[task.id].review):
-                reasons.append(review)
-            elif manual is not None:
-                reasons.append(f"the answer to {task.id} changed after it was marked by hand")
-        return list(dict.fromkeys(reasons))
+        worksheet = self._assignment.worksheet
+        # Whether there is a reason depends on the marks alone, so most results need not be loaded.
+        flagged = any(is_flagged(task, marks.questions[task.id]) for task in worksheet.tasks)
+        stored = self._book.stored(marks.student) if flagged else None
+        return reasons_to_look(worksheet, marks, stored.result) if stored else []
 
 
 def _timestamp(job: _Job) -> datetime | None:

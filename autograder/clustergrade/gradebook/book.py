@@ -1,9 +1,12 @@
 """One assignment's marks in nbgrader's database. A student's are written in one transaction.
 
-It works on nbgrader's tables directly, since nbgrader's methods each commit. It never writes
-`manual_score`, `extra_credit` or `manual_comment`.
+It works on nbgrader's tables directly, since nbgrader's methods each commit. Grading never
+writes a manual mark or comment: only `write_manual` does, for a person.
 """
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -31,6 +34,7 @@ _students, _submissions, _notebooks, _grades, _comments = (
         api.Comment,
     )
 )
+_assignments = api.Assignment.__table__
 
 
 class Book:
@@ -53,10 +57,10 @@ class Book:
             self._grade_cell = {task.id: grade_cells[task.grade_id] for task in self._tasks}
             self._answer_cell = {cell.name: cell.id for cell in notebook.solution_cells}
         sqlite = course.directory.db_url.startswith("sqlite")
-        self._engine = sql.create_engine(
+        self.engine = sql.create_engine(
             course.directory.db_url, connect_args={"timeout": 120} if sqlite else {}
         )
-        store.results.create(self._engine, checkfirst=True)
+        store.tables.create_all(self.engine)
         penalties = AssignLatePenalties(config=course.config, log=QUIET)
         self._late_policy = penalties.plugin_class(parent=penalties)
         self._late_policy.log = QUIET
@@ -65,35 +69,44 @@ class Book:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._engine.dispose()
+        self.engine.dispose()
 
-    def keys(self) -> dict[str, str]:
-        with self._engine.connect() as db:
-            return store.keys(db, self._name)
+    @contextmanager
+    def transaction(self) -> Iterator[sql.Connection]:
+        """Holds the write lock from the start, so that what it reads stays true until it commits."""
+        with self.engine.begin() as db:
+            db.execute(
+                _assignments.update().filter_by(id=self._assignment_id), {"name": self._name}
+            )
+            yield db
+
+    def keys(self, student: str | None = None) -> dict[str, str]:
+        with self.engine.connect() as db:
+            return store.keys(db, self._name, student)
 
     def stored(self, student: str) -> store.Stored | None:
-        with self._engine.connect() as db:
+        with self.engine.connect() as db:
             return store.load(db, self._name, student)
 
     def typed_ids(self) -> dict[str, str]:
-        with self._engine.connect() as db:
+        with self.engine.connect() as db:
             return store.typed_ids(db, self._name)
 
     def enrolled(self) -> set[str]:
-        with self._engine.connect() as db:
+        with self.engine.connect() as db:
             return set(db.scalars(sql.select(_students.c.id)))
 
     def marks(self, student: str | None = None) -> dict[str, Marks]:
         """One student's or everyone's, with late penalties brought up to date."""
-        with self._engine.begin() as db:
-            return self._settled(db, student)
+        with self.engine.begin() as db:
+            return self.settled(db, student)
 
     def write(
         self, student: str, stored: store.Stored, timestamp: datetime | None, earlier: Result | None
     ) -> Marks:
         """`earlier` is the result that any manual marks were given to."""
-        with self._engine.begin() as db:
-            store.save(db, self._name, student, stored)  # first, to take SQLite's write lock
+        with self.transaction() as db:
+            store.save(db, self._name, student, stored)
             notebook = self._open_submission(db, student, timestamp)
             rows = db.execute(_grades.select().filter_by(notebook_id=notebook))
             grades = {row.cell_id: row for row in rows}
@@ -119,7 +132,67 @@ class Book:
             db.execute(_grades.update().where(_grades.c.id == sql.bindparam("row")), scores)
             mine = _comments.update().filter_by(notebook_id=notebook)
             db.execute(mine.where(_comments.c.cell_id == sql.bindparam("cell")), hints)
-            return self._settled(db, student)[student]
+            return self.settled(db, student)[student]
+
+    def question_marks(
+        self, db: sql.Connection, question: str, student: str | None = None
+    ) -> dict[str, Mark]:
+        query = (
+            sql.select(_submissions.c.student_id, _grades, _comments.c.manual_comment)
+            .select_from(_notebooks.join(_submissions).join(_grades).join(_comments))
+            .where(
+                _grades.c.cell_id == self._grade_cell[question],
+                _comments.c.cell_id == self._answer_cell[question],
+            )
+        )
+        rows = db.execute(query if student is None else query.where(self._is(student)))
+        return {row.student_id: _mark(row, row.manual_comment) for row in rows}
+
+    def waiting(self) -> tuple[dict[str, int], int]:
+        """How many answers to each question await a person, and how many of all those are flags."""
+        marked_before = _grades.c.manual_score.is_not(None)
+        query = sql.select(_grades.c.cell_id, marked_before, sql.func.count()).where(
+            _grades.c.needs_manual_grade, _grades.c.cell_id.in_(self._grade_cell.values())
+        )
+        tasks = {self._grade_cell[task.id]: task for task in self._tasks}
+        counts: Counter[str] = Counter()
+        flags = 0
+        with self.engine.connect() as db:
+            for cell, again, count in db.execute(query.group_by(_grades.c.cell_id, marked_before)):
+                counts[tasks[cell].id] += count
+                flags += count * bool(again or not tasks[cell].prose)
+        return counts, flags
+
+    def write_manual(
+        self,
+        db: sql.Connection,
+        question: str,
+        student: str,
+        score: float | None,
+        comment: str | None,
+        awaits: bool,
+    ) -> None:
+        notebook = db.scalar(
+            sql.select(_notebooks.c.id).join(_submissions).where(self._is(student))
+        )
+        grade = _grades.update().filter_by(notebook_id=notebook, cell_id=self._grade_cell[question])
+        db.execute(grade, {"manual_score": score, "needs_manual_grade": awaits})
+        remark = _comments.update().filter_by(
+            notebook_id=notebook, cell_id=self._answer_cell[question]
+        )
+        db.execute(remark, {"manual_comment": comment})
+
+    def late_students(self, db: sql.Connection) -> set[str]:
+        """Those who handed in after the deadline, before any extension."""
+        handed_in = sql.select(_submissions.c.student_id).join(_assignments)
+        late = _submissions.c.timestamp > _assignments.c.duedate
+        return set(db.scalars(handed_in.where(_assignments.c.id == self._assignment_id, late)))
+
+    def _is(self, student: str) -> sql.ColumnElement[bool]:
+        return sql.and_(
+            _submissions.c.assignment_id == self._assignment_id,
+            _submissions.c.student_id == student,
+        )
 
     def _open_submission(self, db: sql.Connection, student: str, timestamp: datetime | None) -> str:
         """The id of the student's notebook, made with its empty grades and comments if need be."""
@@ -141,7 +214,7 @@ class Book:
             )
         return notebook
 
-    def _settled(self, db: sql.Connection, student: str | None = None) -> dict[str, Marks]:
+    def settled(self, db: sql.Connection, student: str | None = None) -> dict[str, Marks]:
         chosen = [_submissions.c.assignment_id == self._assignment_id]
         chosen += [_submissions.c.student_id == student] * (student is not None)
 
@@ -164,13 +237,8 @@ class Book:
             questions = {}
             for task in self._tasks:
                 grade = grades[row.id, self._grade_cell[task.id]]
-                comment = comments.get((row.id, self._answer_cell[task.id])) or ""
-                questions[task.id] = Mark(
-                    grade.auto_score,
-                    grade.manual_score,
-                    grade.extra_credit,
-                    grade.needs_manual_grade,
-                    comment,
+                questions[task.id] = _mark(
+                    grade, comments.get((row.id, self._answer_cell[task.id]))
                 )
             marks = self._with_penalty(
                 Marks(row.student_id, questions, row.timestamp), row.extension
@@ -192,6 +260,16 @@ class Book:
         penalty = self._late_policy.late_submission_penalty(marks.student, marks.earned, late)
         penalty = None if penalty is None else float(min(max(penalty, 0), marks.earned))
         return replace(marks, seconds_late=late, penalty=penalty)
+
+
+def _mark(grade: Any, comment: str | None) -> Mark:
+    return Mark(
+        grade.auto_score,
+        grade.manual_score,
+        grade.extra_credit,
+        grade.needs_manual_grade,
+        comment or "",
+    )
 
 
 def _awaits_person(

@@ -18,7 +18,7 @@ from .course import QUIET, Course
 def build(course: Course, assignment: Assignment) -> None:
     """Everything that can be refused is tried before any file is touched."""
     name = assignment.name
-    assignment.questions  # noqa: B018 - a broken check should stop the release
+    assignment.questions, assignment.rubrics  # noqa: B018 - a mistake should stop the release
     solved = notebook(assignment.worksheet, solutions(assignment.worksheet, assignment.reference))
     solved["metadata"]["clustergrade"] = {"cells": _content(solved)}
     released, kit = template(assignment.worksheet), released_kit(assignment)

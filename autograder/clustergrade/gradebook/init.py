@@ -59,6 +59,8 @@ def init(folder: Path) -> list[str]:
         copy.reference.parent.mkdir(exist_ok=True)
         shutil.copyfile(shipped.reference, copy.reference)
         shutil.copytree(shipped.folder, copy.folder, ignore=shutil.ignore_patterns("__pycache__"))
+    if not (settings := course.root / "assignments" / "settings.toml").exists():
+        shutil.copyfile(SHIPPED / "assignments" / settings.name, settings)
     for name in assignment_names(SHIPPED):
         if not (course.folder("source", name) / f"{name}.ipynb").exists():
             build(course, Assignment(course.root, name))

@@ -1,6 +1,7 @@
-"""What nbgrader's schema lacks. It is one more table in the gradebook, written with the marks."""
+"""What nbgrader's schema lacks. It is kept in the gradebook, and written with the marks."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 import sqlalchemy as sql
@@ -10,9 +11,11 @@ from ..records import Result
 
 FORMAT = 1
 
+tables = sql.MetaData()
+
 results = sql.Table(
     "clustergrade_result",
-    sql.MetaData(),
+    tables,
     sql.Column("assignment", sql.String(128), primary_key=True),
     sql.Column("student", sql.String(128), primary_key=True),
     sql.Column("format", sql.Integer, nullable=False),
@@ -22,18 +25,39 @@ results = sql.Table(
 )
 
 
+def _item_columns() -> list[sql.Column[Any]]:
+    return [
+        sql.Column("assignment", sql.String(128), primary_key=True),
+        sql.Column("question", sql.String(128), primary_key=True),
+        sql.Column("position", sql.Integer, primary_key=True),
+    ]
+
+
+rubric_items = sql.Table(
+    "clustergrade_rubric_item",
+    tables,
+    *_item_columns(),
+    sql.Column("points", sql.Float, nullable=False),
+    sql.Column("text", sql.Text, nullable=False),
+)
+
+rubric_choices = sql.Table(
+    "clustergrade_rubric_choice",
+    tables,
+    *_item_columns(),
+    sql.Column("student", sql.String(128), primary_key=True),
+)
+
+
 @dataclass(frozen=True)
 class Stored:
     key: str
     result: Result
 
 
-def keys(db: sql.Connection, assignment: str) -> dict[str, str]:
-    rows = db.execute(
-        sql.select(results.c.student, results.c.key, results.c.format).where(
-            results.c.assignment == assignment
-        )
-    ).all()
+def keys(db: sql.Connection, assignment: str, student: str | None = None) -> dict[str, str]:
+    query = sql.select(*results.c["student", "key", "format"]).filter_by(assignment=assignment)
+    rows = db.execute(query if student is None else query.filter_by(student=student)).all()
     if any(row.format > FORMAT for row in rows):
         raise UserError("This gradebook was written by a newer clustergrade; upgrade to open it.")
     return {row.student: row.key for row in rows}

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ..authoring.worksheet import Task
+from ..authoring.worksheet import Task, Worksheet
 from ..kit.questions import distinct_faults
-from ..records import QuestionResult, Result
+from ..records import Mark, Marks, QuestionResult, Result
 
 
 def automatic_score(task: Task, result: Result) -> float | None:
@@ -46,3 +46,24 @@ def keeping_earlier_marks(result: Result, earlier: Result | None) -> Result:
         if broke and (before.answer, earlier.whole) == (now.answer, result.whole):
             questions[id] = replace(before, review=f"{now.review}; the earlier mark was kept")
     return replace(result, questions=questions)
+
+
+def is_flagged(task: Task, mark: Mark) -> bool:
+    """Whether a person is wanted, other than to mark prose for the first time."""
+    return mark.awaits_person and not (task.prose and mark.manual is None)
+
+
+def reason_to_look(task: Task, mark: Mark, result: Result) -> str:
+    if not is_flagged(task, mark):
+        return ""
+    if mark.manual is not None and mark.manual > task.points:
+        return f"the manual mark for {task.id} is above its {task.points:g} points"
+    changed = f"the answer to {task.id} changed after it was marked by hand"
+    return result.questions[task.id].review or (
+        changed if mark.manual is not None else f"{task.id} has no mark"
+    )
+
+
+def reasons_to_look(worksheet: Worksheet, marks: Marks, result: Result) -> list[str]:
+    reasons = (reason_to_look(task, marks.questions[task.id], result) for task in worksheet.tasks)
+    return list(dict.fromkeys(filter(None, reasons)))

@@ -1,0 +1,1 @@
+"""`clustergrade mark`: a local page for marking prose and clearing flags."""

@@ -1,0 +1,177 @@
+"""What the marking page shows. A card is one question, for students who are marked together."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ..assignment import Assignment
+from ..authoring.solutions import solutions
+from ..errors import UserError
+from ..feedback.page import templates
+from ..gradebook.book import Book
+from ..gradebook.course import Course
+from ..gradebook.folders import Folders
+from ..gradebook.manual import Entry, ManualMarks
+from ..grading.scores import is_flagged, message, reason_to_look
+from ..intake.choose import read_submission
+from ..kit.personal import OBJECTS, distances_for
+from ..records import Result
+from .order import similar_together
+
+Json = dict[str, Any]
+
+
+class Desk:
+    def __init__(self, course: Course, assignment: Assignment, book: Book) -> None:
+        self.assignment, self._book = assignment, book
+        self.marks = ManualMarks(book, assignment)
+        self._folders = Folders(course, assignment)
+        self._tasks = {task.id: task for task in assignment.worksheet.tasks}
+        self._models = solutions(assignment.worksheet, assignment.reference)
+        self._cache: dict[str, tuple[str, Result]] = {}
+        if not self._results():
+            raise UserError(
+                f"Nothing has been graded yet; run `clustergrade grade {assignment.name}` first."
+            )
+
+    def _results(self) -> dict[str, Result]:
+        keys = self._book.keys()
+        stale = [
+            student for student, key in keys.items() if self._cache.get(student, ("",))[0] != key
+        ]
+        for student in stale:
+            if stored := self._book.stored(student):
+                self._cache[student] = (stored.key, stored.result)
+        return {student: self._cache[student][1] for student in keys}
+
+    def overview(self) -> Json:
+        waiting, flagged = self._book.waiting()
+        tasks = [
+            {
+                "id": id,
+                "number": task.number,
+                "title": task.title,
+                "prose": task.prose,
+                "left": waiting.get(id, 0),
+            }
+            for id, task in self._tasks.items()
+            if task.points
+        ]
+        return {"tasks": tasks, "flagged": flagged}
+
+    def first_view(self) -> str:
+        tasks = [task for task in self.overview()["tasks"] if task["prose"]]
+        return next(
+            (f"question:{task['id']}" for task in sorted(tasks, key=lambda task: not task["left"])),
+            "review",
+        )
+
+    def cards(self, view: str) -> Json:
+        """`view` is "review", "student:ID" or "question:ID"."""
+        kind, _, which = view.partition(":")
+        if kind == "question":
+            cards = self._across_the_class(which)
+        elif kind == "student":
+            cards = [
+                self.card(id, entries)
+                for id in self._tasks
+                if (entries := self.marks.entries(id, which))
+            ]
+        else:
+            cards = self._queue()
+        return {"cards": cards} | self.state({card["question"] for card in cards})
+
+    def state(self, questions: set[str]) -> Json:
+        schemes = {id: self.marks.scheme(id) for id in questions}
+        rubrics = {
+            id: {
+                "points": scheme.points,
+                "version": scheme.version,
+                "items": [{"points": item.points, "text": item.text} for item in scheme.items],
+            }
+            for id, scheme in schemes.items()
+        }
+        return {"rubrics": rubrics} | self.overview()
+
+    def card(self, question: str, entries: dict[str, Entry]) -> Json:
+        first = next(iter(entries.values()))
+        return {
+            "question": question,
+            "versions": {student: entry.version for student, entry in entries.items()},
+            "decision": asdict(first.decision),
+            "score": first.mark.score,
+            "automatic": first.mark.automatic,
+            "waiting": first.mark.awaits_person,
+        }
+
+    def _across_the_class(self, question: str) -> list[Json]:
+        entries, results = self.marks.entries(question), self._results()
+        if not self._tasks[question].prose:
+            lowest_first = sorted(entries, key=lambda student: entries[student].mark.automatic or 0)
+            return [self.card(question, {student: entries[student]}) for student in lowest_first]
+        groups: dict[tuple[str, object, str], dict[str, Entry]] = {}
+        for student, entry in sorted(entries.items()):
+            answer = results[student].questions[question].answer
+            if answer or entry.mark.manual is not None:
+                # Pictures with one name can differ, and earlier marks that differ must not be merged.
+                alone = student * ("![" in answer)
+                groups.setdefault(
+                    (" ".join(answer.split()), (entry.decision, entry.mark), alone), {}
+                )[student] = entry
+        members = list(groups.values())
+        return [
+            self.card(question, members[index])
+            for index in similar_together([key[0] for key in groups])
+        ]
+
+    def _queue(self) -> list[Json]:
+        cards = []
+        for student, marks in sorted(self._book.marks().items()):
+            flagged = [
+                id for id, task in self._tasks.items() if is_flagged(task, marks.questions[id])
+            ]
+            cards += [
+                self.card(id, entries)
+                for id in flagged
+                if (entries := self.marks.entries(id, student))
+            ]
+        return cards
+
+    def work(self, question: str, student: str) -> Json:
+        """The HTML of an answer, and of all that the marker needs beside it."""
+        task, worksheet = self._tasks[question], self.assignment.worksheet
+        if not (stored := self._book.stored(student)):
+            raise KeyError(student)
+        result = stored.result
+        saved = read_submission(self._folders.notebook(student), self.assignment)
+        beside = (
+            self.assignment.rubrics[question].beside if question in self.assignment.rubrics else []
+        )
+        prompts = [
+            cell.source
+            for cell in worksheet.cells
+            if cell.question == question and cell.kind == "text"
+        ]
+        typed = next(
+            (each.typed_id for each in result.questions[question].outcomes if each.typed_id), ""
+        )
+        return {
+            "html": templates("marking")
+            .get_template("work.html")
+            .render(
+                task=task,
+                result=result,
+                saved=saved,
+                reason=reason_to_look(
+                    task, self.marks.entries(question, student)[student].mark, result
+                ),
+                verdict="" if task.prose else message(task, result.questions[question]),
+                prompt="".join(prompts[-1:]).partition("\n")[2],
+                model="\n".join(
+                    line for line in self._models[question].split("\n") if " SOLUTION" not in line
+                ),
+                beside=[self._tasks[id] for id in beside],
+                distances=dict(zip(OBJECTS, distances_for(typed).tolist(), strict=True))
+                if typed
+                else {},
+            )
+        }

@@ -1,0 +1,1 @@
+"""`clustergrade report`: what a class understood, on one page."""
