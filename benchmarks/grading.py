@@ -82,9 +82,10 @@ def main() -> None:
         ours, stock = Path(folder, "ours"), Path(folder, "stock")
         report("clustergrade init", timed("clustergrade init ours", Path(folder)))
         hand_in(ours, name, books)
-        memory: list[int] = []
-        cold = timed(f"clustergrade grade {name}", ours, memory)
+        cold = timed(f"clustergrade grade {name}", ours)
         report(f"clustergrade grade, {size} submissions", cold, each=True)
+        memory: list[int] = []
+        timed(f"clustergrade grade {name} --force", ours, memory)  # apart, as sampling slows it
         cores = len(os.sched_getaffinity(0))
         print(f"  peak memory {max(memory) / 2**20:.0f} MB in all, with {cores} workers")
         report("clustergrade grade, nothing changed", timed(f"clustergrade grade {name}", ours))
@@ -92,6 +93,7 @@ def main() -> None:
         report(
             "clustergrade check, one notebook", timed(f"clustergrade check {name} {solved}", ours)
         )
+        report("clustergrade report", timed(f"clustergrade report {name}", ours))
         report("clustergrade --help", timed("clustergrade --help", ours))
         if not options.alone:
             stock_course(stock, ours, assignment, books)

@@ -16,7 +16,7 @@ from clustergrade.grading.loose import grade_files
 from clustergrade.grading.scores import fault_ids
 from clustergrade.sandbox.launcher import Sandbox
 from clustergrade.sandbox.process import NoIsolation
-from helpers import CLUSTERING, KMEANS, VARIANTS, Book, kmeans_only, run, total
+from helpers import CLUSTERING, KMEANS, SOLVED, VARIANTS, Book, kmeans_only, run, total
 
 NOBODY = 65534
 WRONG = "import numpy as np\n" + VARIANTS["kmeans", "medians"]
@@ -249,12 +249,16 @@ def test_without_isolation_students_code_runs_only_on_request(course, tmp_path):
 
 
 def test_a_fresh_process_gives_the_same_result_as_a_fork(graded):
+    """A fresh process also takes none of the layout shortcuts."""
 
-    work = bytes(
-        Book()
-        .answer("kmeans", VARIANTS["kmeans", "aliased"])
-        .prefix("gmm", "import os\nos._exit(1)")
-    )
+    chosen = {
+        "kmeans": "aliased",
+        "iris-grid": "pairplot",
+        "dendrograms": "with-leaf-labels",
+        "iris-elbow": "seaborn-points",
+    }
+    book = Book(SOLVED | {id: VARIANTS[id, name] for id, name in chosen.items()})
+    work = bytes(book.prefix("assign", "import os\nos._exit(1)"))
     with Sandbox(isolate=False, fork=False) as sandbox:
         assert graded(work, launcher=sandbox.launcher) == graded(work)
     with Sandbox(fork=False) as sandbox, pytest.raises(NoIsolation):

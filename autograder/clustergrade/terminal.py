@@ -63,7 +63,7 @@ def _names(students: Iterable[str]) -> str:
 
 def _spread(totals: list[float], out_of: float) -> None:
     low, middle, high = min(totals), statistics.median(totals), max(totals)
-    say(f"Marks out of {out_of:g}: lowest {low:g}, median {middle:g}, highest {high:g}")
+    say(f"Marks out of {out_of:g}: lowest {low:g}, median {round(middle, 2):g}, highest {high:g}")
     if len(totals) >= 5 and out_of:
         bands = [
             sum(min(4, int(5 * total / out_of)) == band for total in totals) for band in range(5)

@@ -72,3 +72,12 @@ weight_meaning, largest_weight = "importance", 1 / 3
 # %% [markdown] question="blobs-elbow-why" name="brief"
 # The inertia $J = \sum_i \lVert x_i - \mu_{c_i} \rVert^2$ always goes down when $k$ goes up, so the
 # smallest is always the last one. After the bend, the extra clusters are **not worth it**.
+
+# %% [markdown] question="blobs-elbow-why" name="half"
+# Because the inertia only ever goes down, so we would always pick k = 10.
+
+# %% [markdown] question="blobs-elbow-why" name="overfitting"
+# More clusters would overfit. The elbow is the best trade-off between simple and accurate.
+
+# %% [markdown] question="blobs-elbow-why" name="confused"
+# The bend is where the inertia is lowest, so it is the same thing.

@@ -87,3 +87,10 @@ same_as_single, wide_range_k = "Centroid linkage", "two"
 
 # %% question="agreement" name="same-k" faults="wrong-answer" at_most=0
 same_as_single, wide_range_k = "complete", 4
+
+# %% question="cereal-tree" name="labels-turned-afterwards"
+cereal_distances, raw_tree = squareform(pdist(cereals)), linkage(cereals)
+fig, ax = plt.subplots()
+dendrogram(raw_tree, labels=list(cereals.index), ax=ax)
+ax.set_xticklabels(ax.get_xticklabels(), rotation=60)
+fig.tight_layout()

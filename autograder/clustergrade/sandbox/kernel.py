@@ -93,7 +93,6 @@ class Kernel:
             (plt, "show", close_all),
             (plt, "pause", _nothing),
             (Figure, "show", _nothing),
-            (Figure, "tight_layout", _nothing),
             (Figure, "savefig", lambda figure, *_, **__: self._snapshot(figure)),
         ]:
             setattr(owner, name, value)

@@ -12,7 +12,6 @@ import sys
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from .kernel import Kernel, read_order
-from .warm_up import warm_up
 from .wire import frame
 
 if TYPE_CHECKING:
@@ -43,8 +42,12 @@ def _serve_once() -> None:
 
 
 def _fork_on_request(settings: dict[str, Any]) -> None:
+    from .shortcuts import take_shortcuts
+    from .warm_up import warm_up
+
     requests = socket.socket(fileno=os.dup(0))
     _silence(0, 1)
+    take_shortcuts()
     warm_up()
     kernel = Kernel()
     confinement, obstacle = None, "isolation was turned off"
@@ -59,6 +62,7 @@ def _fork_on_request(settings: dict[str, Any]) -> None:
     _silence(2)
     gc.collect()
     gc.freeze()
+    gc.set_threshold(50_000)  # figures make many objects, and a fork is short-lived
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     # Forking takes milliseconds, so each worker has a copy of this process to ask.
     for _ in range(settings["forks"] - 1):

@@ -1,7 +1,7 @@
 """Paying once, before any fork, for the imports and caches that most submissions need."""
 
 import matplotlib.pyplot as plt
-import seaborn  # noqa: F401
+import seaborn
 from scipy.cluster.hierarchy import dendrogram, linkage
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
@@ -16,6 +16,7 @@ def warm_up() -> None:
     GaussianMixture(2).fit(X)
     _, (left, right) = plt.subplots(1, 2)
     left.scatter(X[:, 0], X[:, 1], c=labels, label="warm")
-    left.legend()
+    seaborn.scatterplot(x=X[:, 0], y=X[:, 1], hue=labels, ax=left)
+    left.legend().get_window_extent()
     dendrogram(linkage(X), ax=right)
     plt.close("all")
