@@ -33,7 +33,9 @@ benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.helpers
 	$(BIN)/python -m benchmarks.grading clustering
 	$(BIN)/python -m benchmarks.grading hierarchical
+	$(BIN)/python -m benchmarks.large_class
 
 proof: .venv/ready
 	$(BIN)/clustergrade verify --seeds 200
 	$(BIN)/python -m benchmarks.mutants
+	$(BIN)/python -m benchmarks.likeness

@@ -64,7 +64,7 @@ def stock_course(folder: Path, ours: Path, assignment: Assignment, books: list[N
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", nargs="?", default="clustering")
-    parser.add_argument("--students", type=int, default=40)
+    parser.add_argument("--students", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faulty", type=float, default=0, help="share with three wrong answers")
     parser.add_argument("--hanging", type=float, default=0, help="share with an endless loop")

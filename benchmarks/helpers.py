@@ -17,7 +17,8 @@ from clustergrade.files import write_folder
 from clustergrade.kit import suggest_k
 
 SELF_CHECK = """
-import sys, time, numpy as np, matplotlib.pyplot as plt, sklearn.datasets
+import sys, time, matplotlib; matplotlib.use('agg')
+import numpy as np, matplotlib.pyplot as plt, sklearn.datasets
 from labkit import check
 X = np.random.rand(100, 2)
 {answer}
@@ -38,11 +39,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_folder(Path(folder, KIT), released_kit(assignment))
         for variant in read_variants(assignment):
-            if (
-                variant.question == "kmeans"
-                and not variant.faults
-                and "sleep" not in variant.source
-            ):
+            if variant.question == "kmeans" and not variant.faults:
                 command = [sys.executable, "-c", SELF_CHECK.format(answer=variant.source)]
                 done = subprocess.run(command, cwd=folder, capture_output=True, check=True)
                 print(

@@ -9,10 +9,13 @@ import os
 import random
 import re
 import sys
+import threading
+import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -147,6 +150,7 @@ def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
                 stack.callback(_refill, value, value.copy())
         stack.enter_context(plt.rc_context({"interactive": False}))
         stack.enter_context(replaced(builtins, "input", lambda *_: ""))
+        stack.enter_context(replaced(time, "sleep", partial(_sleep_elsewhere, time.sleep)))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(redirect_stdout(Discard()))
         stack.enter_context(redirect_stderr(Discard()))
@@ -154,6 +158,12 @@ def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
             for method in ("publish", "clear_output"):
                 stack.enter_context(replaced(shell.display_pub, method, lambda *_, **__: None))
         yield
+
+
+def _sleep_elsewhere(sleep: Callable[[float], None], seconds: float) -> None:
+    """An animation's pauses would add up over many runs. Jupyter's own threads still sleep."""
+    if threading.current_thread() is not threading.main_thread():
+        sleep(seconds)
 
 
 def _refill(container: Any, contents: Any) -> None:

@@ -6,7 +6,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -80,15 +80,18 @@ class Witness:
 
     def _similar(self, name: str, function: bool) -> str:
         """A name of the student's own that may be this one, misspelt."""
-        own = [
-            other
-            for other, value in self.namespace.items()
-            if (
-                getattr(value, "__globals__", None) is self.namespace
-                if function
-                else not callable(value)
-            )
-        ]
+        variables = list(self.namespace.items())
+        functions = {
+            other: value
+            for other, value in variables
+            if type(value) is FunctionType and value.__globals__ is self.namespace
+        }
+        helpers = {used for value in functions.values() for used in value.__code__.co_names}
+        own = (
+            functions.keys() - helpers
+            if function
+            else {other for other, value in variables if not callable(value)}
+        )
         return "".join(difflib.get_close_matches(name, map(str, own), n=1, cutoff=0.85))
 
     def _call(self, function: Callable[..., Any], probe: Message) -> Message:

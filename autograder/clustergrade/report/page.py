@@ -49,7 +49,8 @@ def question_figures(
     )
     own, rest = [round(score, 6) for score, _ in scored], [round(others, 6) for _, others in scored]
     varied = len(scored) > 2 and len(set(own)) > 1 and len(set(rest)) > 1
-    mean = statistics.fmean(own) / task.points if own else None
+    # Until a person starts, the only prose with a mark is the blanks.
+    mean = statistics.fmean(own) / task.points if len(own) > blank * task.prose else None
     return QuestionFigures(
         task, len(scored), blank, mean, statistics.correlation(own, rest) if varied else None
     )

@@ -86,8 +86,14 @@ class Confinement:
         roots = sorted({Path(each).resolve() for each in (*_SYSTEM.split(), *python, *libraries)})
         roots = [root for root in roots if root.exists()]
         hidden = [Path(each).resolve() for each in secrets]
+        # The package may also be installed for the Python that this environment was made from.
+        installs = ("clustergrade*", "*-packages/clustergrade*", "python*/*-packages/clustergrade*")
         hidden += [
-            copy.resolve() for each in libraries for copy in Path(each).glob("clustergrade*")
+            copy
+            for root in roots
+            if root.is_dir()
+            for place in installs
+            for copy in root.glob(place)
         ]
         self._canary = Path(__file__)
         self._rules = [(str(root), _READ_DIR) for root in roots if root.is_dir()]
