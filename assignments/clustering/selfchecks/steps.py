@@ -17,11 +17,11 @@ means = Question("means", later=assign.later)
 inertia = Question("inertia", later=assign.later)
 
 K_MEANS = (
-    "sklearn.cluster._kmeans.KMeans.fit",
-    "sklearn.cluster._kmeans.MiniBatchKMeans.",
-    "sklearn.cluster._kmeans._kmeans_single",
-    "sklearn.cluster._kmeans._labels_inertia",
-    "sklearn.cluster._bisect_k_means.",
+    "sklearn.cluster.KMeans.fit",
+    "sklearn.cluster.MiniBatchKMeans.",
+    "sklearn.cluster.BisectingKMeans.",
+    "sklearn.cluster._kmeans_single",
+    "sklearn.cluster._labels_inertia",
     "scipy.cluster.vq.kmeans",
     "scipy.cluster.vq._kmeans",
 )

@@ -364,3 +364,11 @@ from scipy.cluster.vq import kmeans2 as mine
 
 def kmeans(k, X):
     return mine(X.astype(float), k, iter=100, minit="++")
+
+
+# %% question="kmeans" name="wraps-mini-batch" faults="library-call" at_most=0
+def kmeans(k, X):
+    from sklearn import cluster
+
+    fitted = cluster.MiniBatchKMeans(k).fit(X)
+    return fitted.cluster_centers_, fitted.labels_

@@ -40,7 +40,8 @@ class Watcher:
         self.steps += 1
         module = frame.f_globals.get("__name__") or ""
         if module.startswith(("sklearn.", "scipy.")):
-            self.libraries.add(f"{module}.{frame.f_code.co_qualname}")
+            # Without the private modules, which move from one release to the next.
+            self.libraries.add(f"{module.partition('._')[0]}.{frame.f_code.co_qualname}")
         return self._stepped if module == "__main__" and self.steps < MAX_STEPS else None
 
     def _stepped(self, frame: FrameType, _event: str, _arg: object) -> Any:
