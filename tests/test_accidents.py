@@ -112,6 +112,9 @@ FILES = {
     },
 }
 CELLS = {
+    "import-for-one-branch-made-later": Book()
+    .answer("kmeans", SOLVED["kmeans"].replace("rng.choice", "random.choice"))
+    .insert("check-gmm", "import random"),
     "duplicated": duplicated("kmeans"),
     "stub-duplicated-below": duplicated("kmeans", BLANK["kmeans"]["source"]),
     "split-in-a-function": split("kmeans", "        nearest ="),

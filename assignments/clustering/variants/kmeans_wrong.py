@@ -372,3 +372,14 @@ def kmeans(k, X):
 
     fitted = cluster.MiniBatchKMeans(k).fit(X)
     return fitted.cluster_centers_, fitted.labels_
+
+
+# %% question="kmeans" name="remedy-lacks-an-import" faults="empty-cluster" at_least=0.9
+def kmeans(k, X):
+    labels = np.random.randint(k, size=len(X))
+    while True:
+        groups = [X[labels == j] for j in range(k)]
+        centroids = np.array([g.mean(axis=0) if len(g) else random.choice(X) for g in groups])
+        old, labels = labels, ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+        if (old == labels).all():
+            return centroids, labels

@@ -152,10 +152,9 @@ class Writer:
         stored = self._book.stored(job.student) if old else None
         earlier = stored.result if stored else None
         result = keeping_earlier_marks(done.result, earlier)
+        # A flag stays as it was, so that a person who has cleared it is not asked again.
         if earlier and earlier.typed_id == result.typed_id and with_borrowed_id(earlier) == earlier:
-            result = with_borrowed_id(
-                result
-            )  # still flagged, so a person who cleared it is not asked again
+            result = with_borrowed_id(result)
         notebook, timestamp = done.notebook, _timestamp(job)
         answers: Answers | None = done.answers
         if result.kept and old:

@@ -13,6 +13,7 @@ from ..kit.student import Failed, Student
 from ..records import WHOLE, QuestionResult, Result, Submission
 from ..sandbox.launcher import Launcher
 from ..sandbox.session import CellRun, OverBudget, Session
+from .explain import explained, repairs
 
 # Not the self-checks' seed, so that answers cannot be looked up for the data that students see.
 SEED = 7919
@@ -72,6 +73,7 @@ class _Run:
         self._outcomes: dict[str, list[Outcome]] = {}
         self._loose_cells: list[int] = []  # cells that are not known to answer any one question
         self._saw_figures: set[str] = set()
+        self._students: dict[str, Student] = {}
         self._guessed: set[str] = set()
         self._finished = False
 
@@ -96,17 +98,24 @@ class _Run:
                 self._try_earlier_drafts(id)
         except OverBudget as cause:
             unfinished = str(cause)
+        submission = self._submission
+        failures = {block: self._failures(block) for block in submission.blocks}
         questions = {
-            id: self._conclude(id, unfinished) for id in self._submission.blocks if id != WHOLE
+            id: QuestionResult(submission.answer(id)) for id in submission.blocks if id != WHOLE
         }
+        for id in self._questions:
+            questions[id] = explained(
+                id, self._outcomes.get(id, []), submission, failures, unfinished
+            )
         for id in self._guessed:
             guess = f"{id} was answered in several cells, and an earlier, better one was marked"
             questions[id] = replace(questions[id], review=questions[id].review or guess)
         if self._submission.review:
             first = next(iter(questions))
             questions[first] = replace(questions[first], review=self._submission.review)
+        used_shell = any(run.used_shell for runs in self._runs.values() for run in runs)
         return Result(
-            questions, self._submission.answer(WHOLE), self._submission.repairs + self._repairs()
+            questions, submission.answer(WHOLE), submission.repairs + repairs(failures, used_shell)
         )
 
     def _run_block(self, block: str, count: int | None = None) -> None:
@@ -124,8 +133,9 @@ class _Run:
 
     def _check(self, id: str, settled: Mapping[str, Outcome] | None = None) -> None:
         if id in self._questions:
-            student = Student(self, self._seed, self._session.patience)
-            self._outcomes[id] = self._questions[id].run(student, settled)
+            if not settled:  # settled checks have left notes that the rest may need
+                self._students[id] = Student(self, self._seed, self._session.patience)
+            self._outcomes[id] = self._questions[id].run(self._students[id], settled)
 
     def _try_again(self, id: str) -> None:
         """What was missing may have been defined or drawn further down. Wrong answers stand."""
@@ -174,82 +184,3 @@ class _Run:
     def _failures(self, block: str) -> list[Failed]:
         failures = [failure for run in self._runs.get(block, []) for failure in run.failures]
         return [failure for failure in failures if failure.kind != "NotImplementedError"]
-
-    def _conclude(self, id: str, unfinished: str) -> QuestionResult:
-        answer, outcomes = self._submission.answer(id), self._outcomes.get(id, [])
-        failures = self._failures(id) or self._failures(WHOLE)
-        if id not in self._questions:
-            return QuestionResult(answer)
-        if outcomes and all(outcome.passed for outcome in outcomes):
-            return QuestionResult(
-                answer, outcomes, [failure.seen for failure in self._failures(id)[:3]]
-            )
-        if (
-            not answer
-            and all(each.fault in ("", "not-attempted") and not each.credit for each in outcomes)
-            and not failures
-        ):
-            outcomes = [
-                replace(each, seen="No answer was given.") if each.fault else each
-                for each in outcomes
-            ]
-        if failures and (self._failures(id) or self._mentions(outcomes)):
-            # The name is missing because the line that sets it failed: say that instead.
-            cause = failures[0]
-            outcomes = [
-                replace(each, fault=cause.id, seen=cause.seen, hint=cause.hint)
-                if each.fault == "not-attempted"
-                else each
-                for each in outcomes
-            ]
-        else:
-            failures = []
-        told = {outcome.seen for outcome in outcomes}
-        causes = failures + self._failed_imports(outcomes, failures)
-        reviews = [each.review for each in outcomes] + [each.review for each in causes]
-        # From outside, a slow statement and an endless one look the same.
-        reviews += [f"a statement {each.what}" for each in failures if each.kind == "time"]
-        review = next(filter(None, reviews), unfinished)
-        return QuestionResult(
-            answer, outcomes, [each.seen for each in failures[:3] if each.seen not in told], review
-        )
-
-    def _mentions(self, outcomes: list[Outcome]) -> bool:
-        """In a script, whether a missing name is one that the student tried to define."""
-        names = {
-            name
-            for each in outcomes
-            if each.undefined
-            for name in re.findall(r"`(\w+)`", each.seen)
-        }
-        code = self._submission.answer(WHOLE)
-        return any(
-            re.search(rf"^(?:def {name}\(|{name} *=(?! *\.\.\.))", code, re.MULTILINE)
-            for name in names
-        )
-
-    def _failed_imports(self, outcomes: list[Outcome], failures: list[Failed]) -> list[Failed]:
-        """Failures anywhere that were the grader's doing, on a line with a name that was missed."""
-        messages = " ".join([each.seen for each in outcomes] + [each.seen for each in failures])
-        missed = set(re.findall(r"name '(\w+)' is not defined", messages))
-        everywhere = (failure for block in self._runs for failure in self._failures(block))
-        return [
-            each
-            for each in everywhere
-            if each.review and missed & set(re.findall(r"\w+", each.code))
-        ]
-
-    def _repairs(self) -> list[str]:
-        failures = [failure for block in self._runs for failure in self._failures(block)]
-        seen = {
-            "Ignored shell commands, installs and display settings.": any(
-                run.used_shell for runs in self._runs.values() for run in runs
-            ),
-            "Skipped statements that failed, and ran the rest.": any(
-                f.id == "error" for f in failures
-            ),
-            "Skipped statements that never ended, and ran the rest.": any(
-                f.id == "timeout" for f in failures
-            ),
-        }
-        return [sentence for sentence, happened in seen.items() if happened]
