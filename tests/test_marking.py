@@ -44,6 +44,7 @@ def graded_class(course):
             student, Book({WHY: answer, "blobs-elbow-reading": SOLVED["blobs-elbow-reading"]})
         )
     course.hand_in("eve", Book({"means": SOLVED["means"].replace("cluster_means", "cluster_mean")}))
+    course.hand_in("zed", b"")
     course.regrade()
     return course
 
@@ -105,11 +106,11 @@ def test_marking_a_class_by_keyboard(course, page):
         assert "cat" not in marks(course)
         assert WHY in course.awaiting("cat")
         press(page, "1", "m", "=0,5", "Enter", "c", "=Say why 1 is better.", "Enter")
-        press(page, "m", "=7", "Enter")
-        expect(page.locator("#problem")).to_have_text("Not saved. A mark must be from 0 to 2.")
+        press(page, "m", "=7", "Enter", "Enter", "0")  # keys typed after a refusal do nothing
+        expect(page.locator("#cause")).to_have_text("Not saved. A mark must be from 0 to 2.")
         assert marks(course) == {"ann": 1, "bob": 1, "cat": 0.5}
 
-        press(page, "e")
+        press(page, "Escape", "e")
         press(page, "Control+a", "=Sees the fall.", "Tab", "=1.5", "Enter")
         assert marks(course) == {"ann": 1.5, "bob": 1.5, "cat": 0.5}
 
@@ -119,6 +120,11 @@ def test_marking_a_class_by_keyboard(course, page):
         press(page, "f", "s", "ArrowLeft", "m", "=1", "Enter")
         assert course.scores()["eve"] == 6
         assert not course.awaiting("eve")
+        page.get_by_role("button", name="Needs review").click()
+        press(page, "Enter")
+        expect(page.locator("#cause")).to_contain_text("no mark yet")
+        press(page, "Escape", "z")
+        assert not course.awaiting("zed")
 
         page.set_viewport_size({"width": 380, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
@@ -159,10 +165,10 @@ def test_nobody_silently_overwrites_anybody(running, page):
 
     course.hand_in("cat", Book({WHY: "Second thoughts."}), LATER)
     course.regrade()
-    press(other, "f")
+    press(other, "Escape", "f")
     expect(other.locator("#answer")).to_have_text("Second thoughts.")
     expect(other.locator("#reason")).to_contain_text("changed after it was marked")
-    press(other, "Enter")
+    press(other, "Escape", "Enter")
     assert (marks(course), course.awaiting("cat")) == ({"cat": 1.25}, set())
     other.close()
 

@@ -126,8 +126,11 @@ class Desk:
     def _queue(self) -> list[Json]:
         cards = []
         for student, marks in sorted(self._book.marks().items()):
+            ungraded = all(mark.automatic is None for mark in marks.questions.values())
             flagged = [
-                id for id, task in self._tasks.items() if is_flagged(task, marks.questions[id])
+                id
+                for id, mark in marks.questions.items()
+                if is_flagged(self._tasks[id], mark) or (ungraded and mark.awaits_person)
             ]
             cards += [
                 self.card(id, entries)

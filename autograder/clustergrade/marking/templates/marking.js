@@ -31,27 +31,29 @@ async function ask(name, body) {
   return reply;
 }
 
-// Actions run strictly in order. After a failure, keys that were typed ahead are dropped.
-let failures = 0;
+// Actions run strictly in order. After a failure none runs until the marker has dismissed it,
+// since keys that were typed ahead were meant for another answer.
 function enqueue(action) {
-  const seen = failures;
   pending++;
   $("saved").textContent = "Saving…";
   turn = turn.then(async () => {
     try {
-      if (seen !== failures) return;
-      $("problem").hidden = true;
+      if (!$("problem").hidden) return;
       await action();
       await show();
     } catch (error) {
-      failures++;
-      $("problem").textContent = `Not saved. ${error.message}${error.conflict ? " It is shown as it now stands." : ""}`;
+      $("cause").textContent = `Not saved. ${error.message}${error.conflict ? " It is shown as it now stands." : ""}`;
       $("problem").hidden = false;
       if (error.conflict) await load(page.view, card()).then(show).catch(() => {});
     } finally {
       if (!--pending) $("saved").textContent = $("problem").hidden ? "Saved" : "Not saved";
     }
   });
+}
+
+function dismiss() {
+  $("problem").hidden = true;
+  enqueue(() => {});
 }
 
 async function load(view, near) {
@@ -168,7 +170,17 @@ function fullMarks() {
 
 const move = (step) => { page.at = Math.min(Math.max(page.at + step, 0), page.cards.length - 1); };
 
+// For work that could not be graded at all, which has a card for every question.
+async function zeroTheRest() {
+  const [student] = students(card());
+  const unmarked = (each) => each.score === null && students(each).join() === student;
+  for (const each of page.cards.filter(unmarked)) await decide({ items: [], score: 0 }, each);
+}
+
 async function confirmAndGoOn() {
+  if (page.view === "review" && card().score === null) {
+    throw new Error("This has no mark yet. Give one, press z for 0 on all of this student's, or → to leave it.");
+  }
   if (card().decision.flagged) await decide({});
   const waiting = [nextWaiting(), page.cards.findIndex((each) => each.waiting)].find((at) => at >= 0 && at !== page.at);
   if (waiting === undefined) move(1);
@@ -182,7 +194,7 @@ function turnTab(step) {
 
 function editRubric() {
   $("rows").replaceChildren(...[...rubric().items, { text: "", points: "" }].map((item, position) => {
-    const text = element("input", { value: item.text, maxLength: 500, ariaLabel: `Item ${position + 1}` });
+    const text = element("input", { value: item.text, maxLength: 500, required: Boolean(item.text), ariaLabel: `Item ${position + 1}` });
     const points = element("input", { value: item.points, ariaLabel: `Points of item ${position + 1}`, pattern: "[\\-+]?\\d*([.,]\\d+)?" });
     return element("div", { className: "row" }, text, points);
   }));
@@ -202,6 +214,7 @@ async function saveRubric(rows) {
 const onCards = {
   f: fullMarks,
   0: () => decide({ items: [], score: 0 }),
+  z: zeroTheRest,
   Enter: confirmAndGoOn,
   j: () => move(1), ArrowRight: () => move(1),
   k: () => move(-1), ArrowLeft: () => move(-1),
@@ -214,7 +227,8 @@ const fields = { m: $("mark"), c: $("note") };
 
 function press(name) {
   const onCard = /^[1-9]\d*$/.test(name) ? () => toggle(name - 1) : onCards[name];
-  if (fields[name]) {
+  if (name === "Escape") dismiss();
+  else if (fields[name]) {
     fields[name].focus();
     fields[name].select();
   } else if (anywhere[name]) enqueue(anywhere[name]);
