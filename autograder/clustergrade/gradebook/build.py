@@ -17,14 +17,21 @@ from .course import QUIET, Course
 
 def build(course: Course, assignment: Assignment) -> None:
     """Everything that can be refused is tried before any file is touched."""
-    name = assignment.name
-    assignment.questions, assignment.rubrics  # noqa: B018 - a mistake should stop the release
-    solved = notebook(assignment.worksheet, solutions(assignment.worksheet, assignment.reference))
-    solved["metadata"]["clustergrade"] = {"cells": _content(solved)}
-    released, kit = template(assignment.worksheet), released_kit(assignment)
+    name, url = assignment.name, course.directory.db_url
+    released = template(assignment.worksheet)
     with course.lock():
         refuse_to_overwrite(course, name)
-        _register(course, name, released)
+        _refuse_to_restructure(course, name, released)
+        assignment.questions, assignment.rubrics  # noqa: B018 - a mistake should stop the release
+        solved = notebook(
+            assignment.worksheet, solutions(assignment.worksheet, assignment.reference)
+        )
+        solved["metadata"]["clustergrade"] = {"cells": _content(solved)}
+        kit = released_kit(assignment)
+        with api.Gradebook(url, course.directory.course_id) as gradebook:
+            gradebook.update_or_create_assignment(name)
+        resources = {"nbgrader": {"notebook": name, "assignment": name, "db_url": url}}
+        SaveCells(log=QUIET).preprocess(nbformat.from_dict(released), resources)
         for step, book in [("source", solved), ("release", released)]:
             folder = course.folder(step, name)
             write_file(folder / f"{name}.ipynb", to_bytes(book))
@@ -63,15 +70,17 @@ def _stamp(path: Path, name: str) -> str | None:
         return None
 
 
-def _register(course: Course, name: str, released: Notebook) -> None:
-    url = course.directory.db_url
+def _refuse_to_restructure(course: Course, name: str, released: Notebook) -> None:
     cells = {
         cell["metadata"]["nbgrader"]["grade_id"]
         for cell in released["cells"]
         if "nbgrader" in cell["metadata"]
     }
-    with api.Gradebook(url, course.directory.course_id) as gradebook:
-        assignment = gradebook.update_or_create_assignment(name)
+    with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
+        try:
+            assignment = gradebook.find_assignment(name)
+        except api.MissingEntry:
+            return
         if any(each.name != name for each in assignment.notebooks):
             raise UserError(
                 f"The gradebook already has its own assignment called {name!r}; rename one of them."
@@ -83,5 +92,3 @@ def _register(course: Course, name: str, released: Notebook) -> None:
                 f"Questions cannot be added or removed ({questions}) once work has been graded, "
                 "as nbgrader keeps a mark for each; set a question's points to 0 to withdraw it."
             )
-    resources = {"nbgrader": {"notebook": name, "assignment": name, "db_url": url}}
-    SaveCells(log=QUIET).preprocess(nbformat.from_dict(released), resources)

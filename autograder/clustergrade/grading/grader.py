@@ -73,7 +73,6 @@ class _Run:
         self._outcomes: dict[str, list[Outcome]] = {}
         self._loose_cells: list[int] = []  # cells that are not known to answer any one question
         self._saw_figures: set[str] = set()
-        self._students: dict[str, Student] = {}
         self._guessed: set[str] = set()
         self._finished = False
 
@@ -133,9 +132,8 @@ class _Run:
 
     def _check(self, id: str, settled: Mapping[str, Outcome] | None = None) -> None:
         if id in self._questions:
-            if not settled:  # settled checks have left notes that the rest may need
-                self._students[id] = Student(self, self._seed, self._session.patience)
-            self._outcomes[id] = self._questions[id].run(self._students[id], settled)
+            student = Student(self, self._seed, self._session.patience)
+            self._outcomes[id] = self._questions[id].run(student, settled)
 
     def _try_again(self, id: str) -> None:
         """What was missing may have been defined or drawn further down. Wrong answers stand."""
@@ -150,17 +148,15 @@ class _Run:
             self._run_block(id)
             if len(self._failures(id)) < sum(len(run.failures) for run in first_runs):
                 misplaced = True  # the first attempt was not what the student saw
-        open_again = [
-            each
-            for each in before
-            if not each.passed and (each.undefined or each.skipped or misplaced)
-        ]
-        if any(not each.skipped for each in open_again):
-            self._check(id, {each.check: each for each in before if each not in open_again})
-            after = self._outcomes[id]
-            gained = _fraction(after) > _fraction(before)
-            if id in self._saw_figures and not gained:  # other questions' figures explain nothing
-                self._outcomes[id] = before
+        if not (misplaced or any(each.undefined for each in before)):
+            return
+        # A choice that was made stands. Checks of code share notes, so they all run again.
+        made = [each for each in before if each.passed or not (each.undefined or misplaced)]
+        self._check(id, {each.check: each for each in made if self._questions[id].form_only})
+        gain = _fraction(self._outcomes[id]) - _fraction(before)
+        # Other questions' figures explain nothing.
+        if gain < 0 or (gain == 0 and id in self._saw_figures):
+            self._outcomes[id] = before
 
     def _try_earlier_drafts(self, id: str) -> None:
         """A later cell may have overwritten good work with an experiment. Choices get one try."""

@@ -77,8 +77,10 @@ class Pool:
                 "A worker was killed, perhaps for want of memory; run again to finish the rest."
             ) from None
         finally:
-            for process in multiprocessing.active_children() if running else ():
-                process.terminate()
+            # Killing a worker in the middle of its reply would leave the executor waiting for ever.
+            # With their students' processes gone, the workers stop by themselves.
+            if running:
+                self._sandbox.close()
             executor.shutdown(cancel_futures=True)
 
 
