@@ -13,7 +13,7 @@ from nbgrader.exchange import ExchangeFactory
 
 from .assignment import Assignment
 from .authoring.notebooks import notebook, to_bytes
-from .authoring.solutions import solutions
+from .authoring.solutions import solutions, unmarked
 from .authoring.variants import read_variants
 from .errors import UserError
 from .gradebook.course import QUIET, Course
@@ -38,10 +38,7 @@ def new_course(folder: Path) -> Course:
 def sample_class(assignment: Assignment) -> dict[str, bytes]:
     """The notebook of each student in the assignment's `demo.toml`."""
     solved = solutions(assignment.worksheet, assignment.reference)
-    solved = {
-        id: "\n".join(line for line in source.split("\n") if not line.endswith(" SOLUTION"))
-        for id, source in solved.items()
-    }
+    solved = {id: unmarked(source) for id, source in solved.items()}
     variants = {(each.question, each.name): each.source for each in read_variants(assignment)}
     notebooks = {}
     for student, choices in tomllib.loads(

@@ -14,6 +14,11 @@ def _marked(code: str) -> str:
     return f"### BEGIN SOLUTION\n{code}\n### END SOLUTION"
 
 
+def unmarked(solution: str) -> str:
+    """A solved cell as a person would have typed it."""
+    return "\n".join(line for line in solution.split("\n") if not line.endswith(" SOLUTION"))
+
+
 class _Reference:
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..assignment import Assignment
-from ..authoring.solutions import solutions
+from ..authoring.solutions import solutions, unmarked
 from ..errors import UserError
 from ..feedback.page import templates
 from ..gradebook.book import Book
@@ -169,9 +169,7 @@ class Desk:
                 ),
                 verdict="" if task.prose else message(task, result.questions[question]),
                 prompt="".join(prompts[-1:]).partition("\n")[2],
-                model="\n".join(
-                    line for line in self._models[question].split("\n") if " SOLUTION" not in line
-                ),
+                model=unmarked(self._models[question]),
                 beside=[self._tasks[id] for id in beside],
                 distances=dict(zip(OBJECTS, distances_for(typed).tolist(), strict=True))
                 if typed
