@@ -57,6 +57,20 @@ def test_scikit_learns_end_points_are_fixed_points_and_nudged_ones_are_not(rng, 
     assert not lloyd_step(X, model.cluster_centers_ + 0.01, model.labels_).is_fixed_point
 
 
+@given(generators, st.integers(1, 6), st.integers(1, 8), st.sampled_from([1e-6, 1, 1e6]))
+def test_a_lloyd_step_from_any_labels_follows_the_definitions(rng, k, columns, scale):
+    X, centroids = (scale * rng.normal(size=(rows, columns)) for rows in (12, k))
+    labels = rng.integers(k, size=12)
+    step = lloyd_step(X, centroids, labels, tolerance=1e-9)
+    used = np.unique(labels)
+    means = [X[labels == j].mean(axis=0) if j in used else centroids[j] for j in range(k)]
+    nearest = used[np.linalg.norm(X[:, None] - centroids[used], axis=2).argmin(axis=1)]
+    np.testing.assert_allclose(step.means, means, atol=1e-12 * scale)
+    assert step.nearest.tolist() == nearest.tolist()
+    assert step.misplaced.tolist() == np.flatnonzero(nearest != labels).tolist()
+    assert step.inertia == pytest.approx(((X - centroids[labels]) ** 2).sum(), rel=1e-9, abs=0)
+
+
 def test_the_classic_five_objects():
     distances = np.array([9, 3, 6, 11, 7, 5, 10, 9, 2, 8.0])
     Z = np.array([[2, 4, 2, 2], [1, 3, 5, 2], [0, 5, 7, 3], [6, 7, 49 / 6, 5]])

@@ -16,13 +16,27 @@ from clustergrade.grading.grader import ungraded
 from clustergrade.intake.choose import read_submission
 from clustergrade.kit.plain import decode, encode
 from clustergrade.records import Mark, Marks
-from clustergrade.sandbox.wire import parse_reply
+from clustergrade.sandbox.wire import HEADER, frame, parse_reply
 from helpers import CLUSTERING, SOLVED, VARIANTS, Book
 
 WORKSHEET = CLUSTERING.worksheet
 NOTEBOOK = bytes(Book())
 words = st.sampled_from(
-    ["array", "dict", "opaque", "<f8", "|O", "id", "value", "error", "code", "kmeans", "\ud800"]
+    [
+        "array",
+        "dict",
+        "opaque",
+        "float",
+        "nan",
+        "<f8",
+        "|O",
+        "id",
+        "value",
+        "error",
+        "code",
+        "kmeans",
+        "\ud800",
+    ]
 ) | st.text(max_size=8)
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | words,
@@ -83,9 +97,23 @@ def test_a_forged_array_is_numbers_or_a_value_error(dtype, shape, text):
         assert decode({"array": [dtype, shape, text]}).dtype.kind in "bif"
 
 
+def sent(value):
+    return decode(parse_reply(frame({"id": 1, "value": encode(value)})[HEADER:])["value"])
+
+
 @given(arrays(st.sampled_from(["f4", "f8", "i2", "u1", "?"]), array_shapes(min_side=0)))
 def test_arrays_cross_unchanged(array):
-    np.testing.assert_array_equal(decode(json.loads(json.dumps(encode(array)))), array)
+    np.testing.assert_array_equal(sent(array), array)
+
+
+@given(st.lists(st.floats() | st.integers(1 - 2**63, 2**63 - 1) | st.text()))
+def test_numbers_and_text_cross_unchanged(values):
+    values += [float("nan"), float("inf"), float("-inf"), -0.0]
+    assert repr(sent(values)) == repr(values)
+
+
+def test_a_lone_surrogate_crosses_as_text_that_can_be_stored():
+    assert sent("a\ud800é") == "a?é"
 
 
 @pytest.fixture(scope="module")

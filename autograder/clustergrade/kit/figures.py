@@ -105,7 +105,7 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
             marks.append(_scatter_marks(collection))
             curves.append(marks[-1][:, :2])
         elif isinstance(collection, LineCollection):
-            links += [each for each in collection.get_segments() if len(each) == 4]
+            links += [path.vertices for path in collection.get_paths() if len(path) == 4]
     for line in ax.lines:
         if line.get_visible() and line.get_alpha() != 0:
             curves.append(np.asarray(line.get_xydata(), float))

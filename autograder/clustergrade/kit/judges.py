@@ -75,23 +75,23 @@ def lloyd_step(
     way, and an empty cluster's centroid may be anywhere.
     """
     X, centroids = np.asarray(X, float), np.asarray(centroids, float)
-    slack = tolerance * (np.ptp(X, axis=0).max() or 1.0)
-    origin = X[0]  # vq expands the square, which loses digits far from the origin
+    spread = np.ptp(X, axis=0).max() or 1.0
+    slack = tolerance * spread
+    points, centres = X - X[0], centroids - X[0]  # vq loses digits far from the origin
     used = np.unique(labels)
-    means, own = centroids.copy(), np.empty(len(X))
-    for cluster in used:
+    # With each cluster moved off along a further axis, a round of kmeans2 keeps the labels.
+    apart = np.column_stack([labels * spread, points])
+    start = np.column_stack([used * spread, np.zeros_like(centres[used])])
+    means = centroids.copy()
+    means[used] = kmeans2(apart, start, 1, minit="matrix", check_finite=False)[0][:, 1:] + X[0]
+    position, least = vq(points, centres[used], check_finite=False)
+    nearest, own = used[position], least.copy()
+    for cluster in set(labels[labels != nearest].tolist()):
         rows = labels == cluster
-        points = X[rows] - origin
-        means[cluster] = (
-            kmeans2(points, points[:1], 1, minit="matrix", check_finite=False)[0] + origin
-        )
-        own[rows] = vq(points, centroids[[cluster]] - origin, check_finite=False)[1]
-    nearest, least = vq(X - origin, centroids[used] - origin, check_finite=False)
+        own[rows] = vq(points[rows], centres[[cluster]], check_finite=False)[1]
     off_centre = np.flatnonzero(np.abs(means - centroids).max(axis=1) > slack)
     misplaced = np.flatnonzero(own > least + slack)
-    return LloydStep(
-        X, centroids, labels, means, used[nearest], off_centre, misplaced, float(own @ own)
-    )
+    return LloydStep(X, centroids, labels, means, nearest, off_centre, misplaced, float(own @ own))
 
 
 def is_tree(Z: np.ndarray, n: int) -> bool:

@@ -1,6 +1,7 @@
 """Values as bounded, JSON-ready data: all that crosses from a student's code to a check."""
 
 import base64
+import math
 from collections import deque
 from collections.abc import KeysView, Mapping, ValuesView
 from dataclasses import dataclass
@@ -54,6 +55,8 @@ def encode(value: object) -> Any:
             return None
         if isinstance(item, str):
             return item[:MAX_TEXT]
+        if isinstance(item, float) and not math.isfinite(item):  # JSON has no word for these
+            return {"float": repr(float(item))}
         if isinstance(item, float) or (isinstance(item, int) and item.bit_length() < 64):
             return item
         if isinstance(item, Mapping):
@@ -86,6 +89,8 @@ def decode(data: Any, depth: int = 0) -> Any:
                 return np.frombuffer(base64.b64decode(text), dtype).reshape(shape).copy()
         case {"dict": list(pairs)} if all(type(each) is list and len(each) == 2 for each in pairs):
             return {_key(key): value for key, value in decode(pairs, depth)}
+        case {"float": "nan" | "inf" | "-inf" as text}:
+            return float(text)
         case {"opaque": str(name)}:
             return Opaque(name[:80])
     raise ValueError("not plain data")

@@ -30,7 +30,7 @@ def split(
             tree = ast.parse(text)
         except SyntaxError:
             tree = ast.parse(to_python(text))
-        return ast.increment_lineno(tree, first).body
+        return (ast.increment_lineno(tree, first) if first else tree).body
 
     statements, errors = [], []
     for found in _parsed(lines, parse):

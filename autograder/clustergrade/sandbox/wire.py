@@ -39,17 +39,18 @@ class Reply(TypedDict, total=False):
     figures: list[Any]
 
 
-def frame(message: dict[str, Any], dumps: Any = json.dumps) -> bytes:
-    body: bytes = dumps(message).encode()
+_replies = msgspec.json.Decoder(Reply)
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def frame(message: dict[str, Any]) -> bytes:
+    body = _to_json(message).encode(errors="replace")  # a lone surrogate could not be stored
     return len(body).to_bytes(HEADER) + body
 
 
 def parse_reply(body: bytes) -> dict[str, Any]:
     """Raises ValueError unless this is a well-formed reply."""
     try:
-        # A lone surrogate is valid JSON, but could not be stored or printed.
-        text = json.dumps(json.loads(body), ensure_ascii=False) if b"\\ud" in body.lower() else None
-        message = json.loads(text.encode(errors="replace") if text else body.decode())
-        return dict(msgspec.convert(message, Reply))
-    except (msgspec.ValidationError, RecursionError) as error:
+        return dict(_replies.decode(body))
+    except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(str(error)) from None
