@@ -1,101 +1,66 @@
-"""Skipping work, chiefly layout, that nothing reads. A test shows that marks are the same without."""
+"""Sparing the libraries work whose answer is known. The arithmetic is all still theirs, and a test
+shows that values and marks are the same without."""
 
 import copy
 import functools
-from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
-import seaborn._base
-import seaborn.axisgrid
-from matplotlib.axes._base import _AxesBase
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
-from matplotlib.legend import Legend
-from matplotlib.transforms import Bbox
-from pandas.plotting import _matplotlib
-from pandas.plotting._matplotlib import core, tools
-from scipy.cluster import hierarchy
-from sklearn.datasets import _base as datasets
+import numpy as np
 
-from ..kit.seeding import replaced
+from ..patching import Function, Patch, empty, skipped
+from .layout import LAYOUT
 
-_Function = Callable[..., Any]
-_deferring = 0  # how many of the calls below are under way
+_LIBRARIES = ("sklearn.", "matplotlib.", "seaborn.")
 
 
-def _deferring_ticks(function: _Function) -> _Function:
-    """Styles and labels still reach the axis, which makes the artists if anyone asks later."""
-
-    @functools.wraps(function)
-    def quickly(*args: Any, **kwargs: Any) -> Any:
-        global _deferring
-        _deferring += 1
-        try:
-            return function(*args, **kwargs)
-        finally:
-            _deferring -= 1
-
-    return quickly
-
-
-def _none_if_deferring(function: _Function) -> _Function:
-    @functools.wraps(function)
-    def ticks(*args: Any, **kwargs: Any) -> Any:
-        return [] if _deferring else function(*args, **kwargs)
-
-    return ticks
-
-
-class _DeferredList:
-    """Wraps the descriptor that makes an axis's first tick."""
-
-    def __init__(self, lazy: Any) -> None:
-        self._lazy = lazy
-
-    def __get__(self, axis: Axis | None, owner: type) -> Any:
-        return [] if _deferring else self._lazy.__get__(axis, owner)
-
-
-def _without_measuring(add_legend: _Function) -> _Function:
-    """seaborn typesets the legend only to make room for it."""
-
-    @functools.wraps(add_legend)
-    def quickly(*args: Any, **kwargs: Any) -> Any:
-        with replaced(Legend, "get_window_extent", lambda *_: Bbox.unit()):
-            return add_legend(*args, **kwargs)
-
-    return quickly
-
-
-def _read_once(load: _Function) -> _Function:
+def _read_once(load: Function) -> Function:
     """Each caller still gets arrays of its own."""
     cached = functools.cache(load)
     return lambda *args, **kwargs: copy.deepcopy(cached(*args, **kwargs))
 
 
-def _skipped(_function: _Function) -> _Function:
-    return lambda *_, **__: None
+def _numpys_own(wrapper: Function) -> Function:
+    function: Function = getattr(np, wrapper.__name__)
+    return function
 
 
-def take_shortcuts() -> None:
-    shortcuts: list[tuple[object, str, Callable[[Any], Any]]] = [
-        (Figure, "tight_layout", _skipped),
-        (seaborn.axisgrid, "_draw_figure", _skipped),
-        (seaborn.axisgrid.Grid, "add_legend", _without_measuring),
-        (datasets, "load_csv_data", _read_once),
-        (Axis, "majorTicks minorTicks", _DeferredList),
-        (Axis, "get_major_ticks get_minor_ticks _update_ticks", _none_if_deferring),
-        # None of these calls a student's function, or reads a tick for anything but its looks.
-        (_AxesBase, "__init__ twinx twiny grid", _deferring_ticks),
-        (hierarchy, "_plot_dendrogram", _deferring_ticks),
-        (seaborn._base.VectorPlotter, "_add_axis_labels", _deferring_ticks),
-        (seaborn.axisgrid.PairGrid, "__init__", _deferring_ticks),
-        (_matplotlib, "scatter_matrix", _deferring_ticks),
-        (core.MPLPlot, "_post_plot_logic_common", _deferring_ticks),
-        (core.BarPlot, "_post_plot_logic", _deferring_ticks),
-        (tools, "_remove_labels_from_axis", _deferring_ticks),
-    ]
-    for owner, names, shortcut in shortcuts:
-        for name in names.split():
-            if name in vars(owner):  # some are private, and may go
-                setattr(owner, name, shortcut(vars(owner)[name]))
+def _run_as_it_is(limited: Function) -> Function:
+    function: Function = limited.__wrapped__  # type: ignore[attr-defined]
+    return function
+
+
+def _no_for_arrays(test: Function) -> Function:
+    return lambda x: type(x) is not np.ndarray and test(x)
+
+
+def _once_for_libraries(signature: Function) -> Function:
+    cached = functools.cache(signature)
+
+    def quickly(obj: Any, **options: Any) -> Any:
+        fixed = type(obj) is FunctionType and str(obj.__module__).startswith(_LIBRARIES)
+        return (cached if fixed and not options else signature)(obj, **options)
+
+    return quickly
+
+
+SHORTCUTS: list[Patch] = [
+    *LAYOUT,
+    ("sklearn.datasets._base", "load_csv_data", _read_once),
+    ("inspect", "signature", _once_for_libraries),
+    ("matplotlib.cbook", "_get_data_path", functools.cache),
+    # Every array is NumPy's, so there is no other library or device to look for.
+    ("sklearn.utils._array_api", "_remove_non_arrays", empty),
+    ("sklearn.utils._array_api", "device", skipped),
+    ("sklearn.utils._array_api:np_compat", "asarray empty eye", _numpys_own),
+    ("scipy._lib._array_api:np_compat", "asarray", _numpys_own),
+    ("scipy.sparse", "issparse", _no_for_arrays),
+    # There is only one thread, so BLAS needs no holding back.
+    (
+        "sklearn.cluster._kmeans",
+        "_kmeans_single_lloyd _labels_inertia_threadpool_limit",
+        _run_as_it_is,
+    ),
+    # The backend is fixed, so no setting needs working out.
+    ("matplotlib:RcParams", "__getitem__", lambda _: dict.__getitem__),
+]
