@@ -12,7 +12,7 @@ from clustergrade.assignment import Assignment
 from clustergrade.authoring.notebooks import Notebook, notebook, to_bytes
 from clustergrade.authoring.solutions import solutions
 from clustergrade.authoring.variants import read_variants
-from clustergrade.files import zipped
+from clustergrade.files import write_zip
 
 
 def _picture() -> str:
@@ -79,7 +79,7 @@ def hand_in(course: Path, name: str, books: list[Notebook]) -> None:
 def canvas_download(folder: Path, books: list[Notebook]) -> None:
     """download.zip and sheet.csv."""
     names = (f"student{n:04}_{40000 + n}_{9900000 + n}_lab.ipynb" for n in range(len(books)))
-    (folder / "download.zip").write_bytes(zipped(zip(names, map(to_bytes, books), strict=True)))
+    write_zip(folder / "download.zip", zip(names, map(to_bytes, books), strict=True))
     rows = [f"Student {n:04},{40000 + n},s{n:04},A," for n in range(len(books))]
     header = ["Student,ID,SIS Login ID,Section,Lab 3 (771204)", "Points Possible,,,,20"]
     (folder / "sheet.csv").write_text("\n".join(header + rows))

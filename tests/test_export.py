@@ -10,6 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clustergrade.errors import UserError
+from clustergrade.gradebook.exporting import export_feedback, export_marks, write_handout
+from clustergrade.gradebook.reporting import write_report
+from clustergrade.gradescope.bundle import write_bundle
 from clustergrade.lms.sheet import Sheet
 from downloads import (
     BLACKBOARD,
@@ -131,7 +134,27 @@ def test_a_lone_column_of_other_marks_and_a_file_in_the_way_are_not_overwritten(
         canvas.export(midterm)
     (canvas.beside / "out.csv").write_text(midterm)
     canvas.export()
-    assert midterm in [path.read_text() for path in canvas.beside.glob("out.csv.*.bak")]
+    assert midterm.encode() in [path.read_bytes() for path in canvas.beside.glob("out.csv.*.bak")]
+
+
+WRITERS = {
+    "export": lambda lms, path: export_marks(*lms.opened, path),
+    "export --into": lambda lms, path: export_marks(*lms.opened, path, lms.sheet(CANVAS_SHEET)),
+    "feedback": lambda lms, path: export_feedback(*lms.opened, path),
+    "handout": lambda lms, path: write_handout(*lms.opened, path),
+    "report": lambda lms, path: write_report(*lms.opened, path),
+    "gradescope": lambda lms, path: write_bundle(lms.opened[1], path),
+}
+
+
+def test_every_command_keeps_a_foreign_file_and_replaces_its_own(canvas):
+    for command, write in WRITERS.items():
+        path = canvas.beside / f"{command}.zip"
+        path.write_text(CANVAS_SHEET)
+        said = [write(canvas, path).remarks for _ in range(2)]
+        [kept] = canvas.beside.glob(f"{path.name}.*.bak")
+        assert kept.read_text() == CANVAS_SHEET, command
+        assert [str(kept) in "".join(remarks) for remarks in said] == [True, False]
 
 
 def test_an_excuse_stands_and_a_replaced_mark_is_reported(canvas):

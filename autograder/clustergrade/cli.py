@@ -203,9 +203,8 @@ def report(
 ) -> None:
     """Write one page on how the class did, and what it misunderstood."""
     from .gradebook.reporting import write_report
-    from .terminal import say
 
-    say(f"The class report is {write_report(*_open(course, name), output)}")
+    write_report(*_open(course, name), output).show()
 
 
 @app.command()
@@ -216,9 +215,8 @@ def handout(
 ) -> None:
     """Write the one zip that students need, to post on an LMS."""
     from .gradebook.exporting import write_handout
-    from .terminal import say
 
-    say(f"Post {write_handout(*_open(course, name), output)} for your students.")
+    write_handout(*_open(course, name), output).show()
 
 
 @app.command("import")

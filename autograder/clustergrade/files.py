@@ -1,27 +1,65 @@
 """Writing files and folders so that an interruption leaves the old one or the new, never half."""
 
 import hashlib
-import io
+import itertools
 import shutil
 import stat
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from .errors import UserError
 
 
-def write_file(path: Path, data: bytes, private: bool = False) -> None:
+@contextmanager
+def _draft_of(path: Path, private: bool) -> Iterator[Path]:
     if path.is_dir():
         raise UserError(f"{path} is a folder; give a file name.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     draft.touch(0o600 if private else 0o666)
-    draft.write_bytes(data)
+    yield draft
     if path.exists():
         shutil.copymode(path, draft)
     draft.replace(path)
+
+
+def write_file(path: Path, data: bytes, private: bool = False) -> None:
+    with _draft_of(path, private) as draft:
+        draft.write_bytes(data)
+
+
+def write_zip(
+    path: Path, files: Iterable[tuple[str, bytes]], comment: bytes = b"", private: bool = False
+) -> None:
+    """Only one member is in memory at a time. Scripts are executable."""
+    now = datetime.now().timetuple()[:6]
+    with _draft_of(path, private) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.comment = comment
+        for name, data in files:
+            member = zipfile.ZipInfo(name, now)
+            member.external_attr = (stat.S_IFREG | (0o755 if data[:2] == b"#!" else 0o644)) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def keep_foreign(path: Path, signature: bytes) -> list[str]:
+    """Rename the file at `path`, unless `signature` near one end shows it to be our own output.
+
+    `-o` may name the instructor's sheet or download by mistake. Returns what to tell them.
+    """
+    if not path.is_file() or not (size := path.stat().st_size):
+        return []
+    reach = min(size, 1000 + len(signature))
+    with path.open("rb") as file:
+        start = file.read(reach)
+        file.seek(size - reach)
+        if signature in start or signature in file.read():
+            return []
+    backups = (path.with_name(f"{path.name}.{n}.bak") for n in itertools.count(1))
+    kept = path.rename(next(each for each in backups if not each.exists()))
+    return [f"The file that was there is now {kept}."]
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) -> None:
@@ -40,17 +78,6 @@ def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) ->
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
-
-
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """Scripts are executable."""
-    packed, now = io.BytesIO(), datetime.now().timetuple()[:6]
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in files:
-            member = zipfile.ZipInfo(name, now)
-            member.external_attr = (stat.S_IFREG | (0o755 if data[:2] == b"#!" else 0o644)) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return packed.getvalue()
 
 
 def digest(parts: Iterable[object]) -> str:

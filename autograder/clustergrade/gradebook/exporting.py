@@ -1,13 +1,12 @@
 """`export`, `feedback` and `handout`: from the course to files that an LMS takes."""
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..assignment import Assignment, assignment_names
 from ..errors import UserError
-from ..files import write_file, zipped
+from ..files import keep_foreign, write_file, write_zip
 from ..lms.columns import find_column
 from ..lms.marks import STALE, Standing, filled_sheet, plain_sheet
 from ..lms.people import Person
@@ -25,6 +24,7 @@ _UPLOAD = {
     "Moodle": "Upload it with Upload multiple feedback files in a zip.",
 }
 _RENAME = b"<!-- To read your feedback, rename this file feedback.html and open it. -->\n"
+_FEEDBACK, _HANDOUT = b"clustergrade feedback", b"clustergrade handout"
 
 
 @contextmanager
@@ -77,22 +77,10 @@ def export_marks(
     for each in standings:
         if each.late and each.marks and not each.marks.penalty:
             notices.add("Late, with no penalty taken here", each.student)
-    if not roster:
-        _keep_foreign(path, lambda old: old.startswith(data[:20]), notices)
+    # A filled sheet looks like any of the LMS's own, so only the very same one counts as ours.
+    notices.remarks += keep_foreign(path, data if roster else data.splitlines()[0])
     write_file(path, data, private=not course.directory.groupshared)
     return notices
-
-
-def _keep_foreign(path: Path, is_ours: Callable[[bytes], bool], notices: Notices) -> None:
-    """`-o` may name the instructor's sheet or download by mistake."""
-    if not path.is_file():
-        return
-    with path.open("rb") as file:
-        start = file.read(1000)
-    if start and not is_ours(start):
-        backups = (path.with_name(f"{path.name}.{n}.bak") for n in itertools.count(1))
-        kept = path.rename(next(each for each in backups if not each.exists()))
-        notices.remarks.append(f"The file that was there is now {kept}.")
 
 
 def _reply_to(link: Link) -> str:
@@ -126,12 +114,14 @@ def export_feedback(course: Course, assignment: Assignment, path: Path | None) -
             pages = (
                 (f"{_reply_to(each.link)}feedback.html", start + page(each)) for each in packed
             )
-            _keep_foreign(archive, lambda old: b"feedback.html" in old, notices)
-            write_file(archive, zipped(pages), private)
+            notices.remarks += keep_foreign(archive, _FEEDBACK)
+            write_zip(archive, pages, _FEEDBACK, private)
             notices.remarks += [_UPLOAD[system] for system in sorted(systems)]
         loose = [each for each in ready if not _reply_to(each.link)]
         for each in loose:
-            write_file(folder / f"{each.student}.html", page(each), private)
+            file = folder / f"{each.student}.html"
+            notices.remarks += keep_foreign(file, b'<meta name="clustergrade"')
+            write_file(file, page(each), private)
     places = [(packed, archive), (loose, folder)]
     written = [f"{count(len(pages), 'page')} to {place}" for pages, place in places if pages]
     notices.headline = f"Wrote {', and '.join(written) or 'no pages'}."
@@ -147,7 +137,7 @@ def export_feedback(course: Course, assignment: Assignment, path: Path | None) -
     return notices
 
 
-def write_handout(course: Course, assignment: Assignment, path: Path | None) -> Path:
+def write_handout(course: Course, assignment: Assignment, path: Path | None) -> Notices:
     name, release = assignment.name, course.folder("release", assignment.name)
     if not (release / f"{name}.ipynb").is_file():
         raise UserError(f"{release} has no notebook; run `clustergrade build {name}` first.")
@@ -161,5 +151,6 @@ def write_handout(course: Course, assignment: Assignment, path: Path | None) -> 
             part.startswith((".", "__pycache__")) for part in file.relative_to(release).parts
         )
     )
-    write_file(path, zipped(wanted))
-    return path
+    notices = Notices(f"Post {path} for your students.", remarks=keep_foreign(path, _HANDOUT))
+    write_zip(path, wanted, _HANDOUT)
+    return notices

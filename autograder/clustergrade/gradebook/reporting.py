@@ -4,13 +4,14 @@ from pathlib import Path
 
 from ..assignment import Assignment
 from ..errors import UserError
-from ..files import write_file
+from ..files import keep_foreign, write_file
 from ..report.page import render_report
+from ..terminal import Notices
 from .book import Book
 from .course import Course
 
 
-def write_report(course: Course, assignment: Assignment, path: Path | None = None) -> Path:
+def write_report(course: Course, assignment: Assignment, path: Path | None = None) -> Notices:
     name = assignment.name
     with Book(course, assignment) as book:
         marks, enrolled = book.marks(), book.enrolled()
@@ -30,5 +31,6 @@ def write_report(course: Course, assignment: Assignment, path: Path | None = Non
         ungraded,
     )
     path = path or course.root / f"{name}-report.html"
+    kept = keep_foreign(path, b"<title>Class report: ")
     write_file(path, page.encode(errors="replace"), private=not course.directory.groupshared)
-    return path
+    return Notices(f"The class report is {path}", remarks=kept)

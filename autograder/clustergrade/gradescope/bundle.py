@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..assignment import CONTENT_FOLDERS, PACKAGE, Assignment
 from ..authoring.solutions import solutions
-from ..files import write_file, zipped
+from ..files import keep_foreign, write_zip
 from ..terminal import Notices
 from .results import not_graded
 
@@ -46,10 +46,12 @@ def write_bundle(assignment: Assignment, path: Path) -> Notices:
     files |= _tree(PACKAGE, "engine/clustergrade")
     for folder in CONTENT_FOLDERS:
         files |= _tree(assignment.root / folder, f"course/{folder}")
-    write_file(path, zipped(files.items()), private=True)
+    signature = b"clustergrade gradescope"
+    kept = keep_foreign(path, signature)
+    write_zip(path, files.items(), signature, private=True)
     automatic = sum(task.points for task in worksheet.tasks if not task.prose)
     notices = Notices(f"Wrote {path}. It holds the solutions, so give it only to Gradescope.")
-    notices.remarks.append(f"Set the autograder's points to {automatic:g}.")
+    notices.remarks += [*kept, f"Set the autograder's points to {automatic:g}."]
     for task in worksheet.tasks:
         if task.prose and task.points:
             line = f"{task.number}. {task.title} ({task.points:g} points)"
