@@ -54,12 +54,22 @@ for model in models:
 Z = hierarchy.linkage(X, "ward")
 values += [metrics.silhouette_score(X, y), stats.zscore(X), vq.kmeans2(X, 3), hierarchy.cophenet(Z)]
 values += [datasets.load_iris().data, hierarchy.dendrogram(Z), hierarchy.linkage.__doc__]
+figure = plt.figure(figsize=(4, 3), dpi=50)
+left = plt.subplot(131, title="spare axes")
+left.scatter(*X.T[:2], c=y, clip_on=False)
+plt.subplot(1, 3, 2, sharey=left).plot(y, label="shared")
+plt.legend()
+plt.subplot(133).set_xscale("log")
+plt.plot(X[:, 0], y)
+figure.canvas.draw()
+values += [np.array(figure.canvas.buffer_rgba())[::2], left.get_ylim(), left.title.figure is figure]
+values += [plt.subplot(1, 3, 2, sharey=left) is figure.axes[1]]
 plt.rcParams.update(plt.rcParamsDefault)
 sns.set_theme()
 sns.heatmap(np.corrcoef(X.T), ax=plt.subplots()[1])
 plt.colorbar(plt.subplots()[1].scatter(*X.T[:2], c=y))
 plt.gcf().canvas.draw()
-values += [plt.axis(), plt.get_backend(), plt.rcParams["axes.grid"]]
+values += [plt.axis(), plt.get_backend(), plt.gca().get_facecolor()]
 """
 
 
@@ -96,14 +106,16 @@ def test_values_are_the_same_to_the_last_bit(sandbox, fresh):
             session.close()
 
     values, figures = computed(fresh)
-    assert (len(values), len(figures)) == (7 * 7 + 10, 3)
+    assert (len(values), len(figures)) == (7 * 7 + 14, 4)
     assert computed(sandbox.launcher) == (values, figures)
 
 
 def test_each_finds_its_place_in_the_pinned_libraries():
     """One that does not is passed over in silence, and grading just slows down."""
-    for place, names, _ in SHORTCUTS + patching.NO_HELP_TEXTS:
-        assert set(names.split()) <= vars(pkgutil.resolve_name(place)).keys(), place
+    for place, names, stand_in in SHORTCUTS + patching.NO_HELP_TEXTS:
+        for name in names.split():
+            original = vars(pkgutil.resolve_name(place))[name]
+            assert stand_in(original) is not original
 
 
 def test_one_whose_place_has_gone_is_passed_over():

@@ -19,10 +19,10 @@ def empty(_function: Function) -> Function:
 
 
 def apply(patches: Iterable[Patch]) -> None:
-    """Many of the names are private. Where a release has moved one, it only runs slower."""
+    """Many of the names are private. Where a release has changed one, it only runs slower."""
     for place, names, stand_in in patches:
         for name in names.split():
-            with suppress(ImportError, AttributeError, KeyError):
+            with suppress(Exception):
                 owner = pkgutil.resolve_name(place)
                 setattr(owner, name, stand_in(vars(owner)[name]))
 

@@ -11,7 +11,6 @@ import socket
 import sys
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from .. import patching
 from .kernel import Kernel, read_order
 from .wire import frame
 
@@ -44,12 +43,10 @@ def _serve_once(settings: dict[str, Any]) -> None:
 
 
 def _fork_on_request(settings: dict[str, Any]) -> None:
-    from .shortcuts import SHORTCUTS
     from .warm_up import warm_up
 
     requests = socket.socket(fileno=os.dup(0))
     _silence(0, 1)
-    patching.apply(SHORTCUTS)
     warm_up()
     kernel = Kernel()
     confinement, obstacle = None, "isolation was turned off"

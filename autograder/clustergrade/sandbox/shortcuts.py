@@ -10,6 +10,7 @@ import numpy as np
 
 from ..patching import Function, Patch, empty, skipped
 from .layout import LAYOUT
+from .spare_axes import with_spares
 
 _LIBRARIES = ("sklearn.", "matplotlib.", "seaborn.")
 
@@ -63,4 +64,5 @@ SHORTCUTS: list[Patch] = [
     ),
     # The backend is fixed, so no setting needs working out.
     ("matplotlib:RcParams", "__getitem__", lambda _: dict.__getitem__),
+    ("matplotlib.figure:FigureBase", "add_subplot", with_spares),
 ]
