@@ -27,7 +27,7 @@ def apply(patches: Iterable[Patch]) -> None:
                 setattr(owner, name, stand_in(vars(owner)[name]))
 
 
-# A quarter of the libraries' import time goes on composing help texts, which the grader never shows.
+# These libraries compose help texts as they are imported, and the grader never shows them.
 NO_HELP_TEXTS: list[Patch] = [
     ("scipy._lib._docscrape:NumpyDocString", "_parse", skipped),
     ("matplotlib.artist:ArtistInspector", "pprint_setters pprint_setters_rest", empty),

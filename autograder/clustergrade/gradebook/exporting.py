@@ -24,7 +24,7 @@ _UPLOAD = {
     "Moodle": "Upload it with Upload multiple feedback files in a zip.",
 }
 _RENAME = b"<!-- To read your feedback, rename this file feedback.html and open it. -->\n"
-_FEEDBACK, _HANDOUT = b"clustergrade feedback", b"clustergrade handout"
+_FEEDBACK, _HANDOUT = b"Feedback written by clustergrade", b"A handout written by clustergrade"
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def write_bundle(assignment: Assignment, path: Path) -> Notices:
     files |= _tree(PACKAGE, "engine/clustergrade")
     for folder in CONTENT_FOLDERS:
         files |= _tree(assignment.root / folder, f"course/{folder}")
-    signature = b"clustergrade gradescope"
+    signature = b"An autograder written by clustergrade"
     kept = keep_foreign(path, signature)
     write_zip(path, files.items(), signature, private=True)
     automatic = sum(task.points for task in worksheet.tasks if not task.prose)

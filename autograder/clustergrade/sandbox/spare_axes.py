@@ -16,7 +16,7 @@ from matplotlib.transforms import TransformWrapper
 
 from ..patching import Function
 
-SPARES = 56  # a worksheet's plots take about 45
+SPARES = 56  # each costs half a millisecond at start-up
 
 
 class _Spare:
