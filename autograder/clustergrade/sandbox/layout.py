@@ -7,6 +7,7 @@ from matplotlib.axis import Axis
 from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 from matplotlib.transforms import Bbox
+from scipy.cluster.hierarchy import dendrogram
 
 from ..kit.seeding import replaced
 from ..patching import Function, Patch, skipped
@@ -78,7 +79,7 @@ LAYOUT: list[Patch] = [
     ("matplotlib.axis:Axis", "get_major_ticks get_minor_ticks _update_ticks", _none_if_deferring),
     # None of these calls a student's function, or reads a tick for anything but its looks.
     ("matplotlib.axes._base:_AxesBase", "__init__ twinx twiny grid", _deferring_ticks),
-    ("scipy.cluster.hierarchy", "_plot_dendrogram", _deferring_ticks),
+    (dendrogram.__module__, "_plot_dendrogram", _deferring_ticks),
     ("seaborn._base:VectorPlotter", "_add_axis_labels", _deferring_ticks),
     ("seaborn.axisgrid:PairGrid", "__init__", _deferring_ticks),
     ("pandas.plotting._matplotlib", "scatter_matrix", _deferring_ticks),
