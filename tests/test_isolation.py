@@ -18,7 +18,6 @@ from clustergrade.sandbox.process import NoIsolation
 from helpers import (
     CLUSTERING,
     KMEANS,
-    SOLVED,
     VARIANTS,
     Book,
     kmeans_only,
@@ -249,21 +248,9 @@ def test_without_isolation_students_code_runs_only_on_request(course, tmp_path):
     assert "all as expected" in run("clustergrade", "verify", "clustering", **old_kernel).stdout
 
 
-def test_a_fresh_process_gives_the_same_result_as_a_fork(graded):
-    """A fresh process also takes none of the layout shortcuts."""
-
-    chosen = {
-        "kmeans": "aliased",
-        "iris-grid": "pairplot",
-        "dendrograms": "with-leaf-labels",
-        "iris-elbow": "seaborn-points",
-    }
-    book = Book(SOLVED | {id: VARIANTS[id, name] for id, name in chosen.items()})
-    work = bytes(book.prefix("assign", "import os\nos._exit(1)"))
-    with Sandbox(isolate=False, fork=False) as sandbox:
-        assert graded(work, launcher=sandbox.launcher) == graded(work)
+def test_a_fresh_process_cannot_be_isolated(graded):
     with Sandbox(fork=False) as sandbox, pytest.raises(NoIsolation):
-        graded(work, launcher=sandbox.launcher)
+        graded(KMEANS, launcher=sandbox.launcher)
 
 
 def test_the_authors_own_code_is_graded_in_parallel_without_fork(tmp_path):

@@ -79,15 +79,19 @@ def fresh():
         yield sandbox.launcher
 
 
-def test_marks_are_the_same_without_them(graded, fresh):
+@pytest.mark.parametrize("grid", ["scatter-matrix", "pairplot"])
+def test_marks_are_the_same_without_them(graded, fresh, grid):
     chosen = {
+        "kmeans": "aliased",
         "plot-clusters": "seaborn",
         "blobs-elbow": "pandas-bars",
         "iris-scatter": "pandas-species-as-marker",
-        "iris-grid": "scatter-matrix",
+        "iris-grid": grid,
+        "iris-elbow": "seaborn-points",
+        "dendrograms": "with-leaf-labels",
     }
     book = Book(SOLVED | {id: VARIANTS[id, name] for id, name in chosen.items()})
-    work = bytes(book.answer("inertia", READS_ITS_TICKS))
+    work = bytes(book.answer("inertia", READS_ITS_TICKS).prefix("assign", "import os; os._exit(1)"))
     plain = graded(work, launcher=fresh)
     assert plain == graded(work)
     assert "['zxy', 'xyz', '0246a'" in plain.questions["inertia"].outcomes[0].seen

@@ -14,7 +14,7 @@ def skipped(_function: Function) -> Function:
     return lambda *_, **__: None
 
 
-def empty(_function: Function) -> Function:
+def _empty(_function: Function) -> Function:
     return lambda *_, **__: []
 
 
@@ -30,5 +30,5 @@ def apply(patches: Iterable[Patch]) -> None:
 # These libraries compose help texts as they are imported, and the grader never shows them.
 NO_HELP_TEXTS: list[Patch] = [
     ("scipy._lib._docscrape:NumpyDocString", "_parse", skipped),
-    ("matplotlib.artist:ArtistInspector", "pprint_setters pprint_setters_rest", empty),
+    ("matplotlib.artist:ArtistInspector", "pprint_setters pprint_setters_rest", _empty),
 ]

@@ -1,5 +1,9 @@
 """Sparing the libraries work whose answer is known. The arithmetic is all still theirs, and a test
-shows that values and marks are the same without."""
+shows that values and marks are the same without.
+
+A stand-in returns what the original would, even where no caller needs it: the callers differ from
+one release to the next.
+"""
 
 import copy
 import functools
@@ -8,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..patching import Function, Patch, empty, skipped
+from ..patching import Function, Patch
 from .layout import LAYOUT
 from .spare_axes import with_spares
 
@@ -31,6 +35,11 @@ def _run_as_it_is(limited: Function) -> Function:
     return function
 
 
+def _keeping_arrays(sift: Function) -> Function:
+    plain = {np.ndarray}.issuperset
+    return lambda *items, **how: list(items) if plain(map(type, items)) else sift(*items, **how)
+
+
 def _no_for_arrays(test: Function) -> Function:
     return lambda x: type(x) is not np.ndarray and test(x)
 
@@ -50,9 +59,8 @@ SHORTCUTS: list[Patch] = [
     ("sklearn.datasets._base", "load_csv_data", _read_once),
     ("inspect", "signature", _once_for_libraries),
     ("matplotlib.cbook", "_get_data_path", functools.cache),
-    # Every array is NumPy's, so there is no other library or device to look for.
-    ("sklearn.utils._array_api", "_remove_non_arrays", empty),
-    ("sklearn.utils._array_api", "device", skipped),
+    # With NumPy's own arrays there is no other library to look for.
+    ("sklearn.utils._array_api", "_remove_non_arrays", _keeping_arrays),
     ("sklearn.utils._array_api:np_compat", "asarray empty eye", _numpys_own),
     ("scipy._lib._array_api:np_compat", "asarray", _numpys_own),
     ("scipy.sparse", "issparse", _no_for_arrays),
