@@ -49,7 +49,7 @@ for model in models:
     for form in forms:
         try:
             values.append({name: v for name, v in vars(model.fit(form)).items() if name[-1] == "_"})
-        except Exception as error:
+        except (TypeError, ValueError) as error:
             values.append(str(error))
 Z = hierarchy.linkage(X, "ward")
 values += [metrics.silhouette_score(X, y), stats.zscore(X), vq.kmeans2(X, 3), hierarchy.cophenet(Z)]

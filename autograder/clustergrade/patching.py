@@ -19,7 +19,7 @@ def _empty(_function: Function) -> Function:
 
 
 def apply(patches: Iterable[Patch]) -> None:
-    """Many of the names are private. Where a release has changed one, it only runs slower."""
+    """Many of the names are private, so a stand-in that cannot be put in place is passed over."""
     for place, names, stand_in in patches:
         for name in names.split():
             with suppress(Exception):
