@@ -55,5 +55,5 @@ def write_bundle(assignment: Assignment, path: Path) -> Notices:
     for task in worksheet.tasks:
         if task.prose and task.points:
             line = f"{task.number}. {task.title} ({task.points:g} points)"
-            notices.add("Add these to the outline, to mark by hand", line)
+            notices.add("Enable manual grading in the settings, and add these to the outline", line)
     return notices

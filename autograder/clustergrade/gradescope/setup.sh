@@ -1,8 +1,14 @@
 #!/usr/bin/env bash
-# Gradescope runs this once, as root, to build the image.
-set -euo pipefail
+# Gradescope runs this once, as root, to build the image. Some images run it with sh, and some
+# copy it from source/ to the folder above first.
+set -eu
 umask 022
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")"
+[ -f source/python-version ] || cd ..
+if [ ! -f source/python-version ]; then
+    echo "Unpack the whole zip into source/ before running setup.sh, from there or beside it." >&2
+    exit 1
+fi
 
 if ! python3 -m pip --version || ! python3 -c 'import ctypes; ctypes.CDLL("libseccomp.so.2")'; then
     apt-get update
