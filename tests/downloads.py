@@ -28,6 +28,12 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (771100),Clustering (771204),
 "Núñez de_la_Rosa, María",48377,0010204,,A,EX,,
 "Lee, Sam",48400,0010205,slee,A,=1+1,,
 """
+CANVAS_UPLOAD = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Clustering (771204)
+    Points Possible,,,,,25.00
+"Okafor, Ada",48213,0010203,aokafor,A,5
+"Núñez de_la_Rosa, María",48377,0010204,,A,2.5
+"""
 MOODLE = {
     "Ada Okafor_5512_assignsubmission_file/lab3.ipynb": RIGHT,
     "Zoë Brontë_5513_assignsubmission_file_/work/lab_3.ipynb": HALF,
@@ -90,7 +96,8 @@ class Lms:
 
     def export(self, into=None, **options):
         path = self.beside / "out.csv"
-        self.said = export_marks(*self.opened, path, into and self.sheet(into), **options).lists
+        notices = export_marks(*self.opened, path, into and self.sheet(into), **options)
+        self.said, self.remarks = notices.lists, notices.remarks
         return path.read_bytes() if isinstance(into, bytes) else path.read_bytes().decode()
 
     def totals(self):

@@ -20,6 +20,7 @@ from downloads import (
     BLANK,
     CANVAS,
     CANVAS_SHEET,
+    CANVAS_UPLOAD,
     HALF,
     MOODLE,
     MOODLE_SHEET,
@@ -28,8 +29,6 @@ from downloads import (
     write_zip,
 )
 from helpers import KMEANS, Book, run
-
-CANVAS_FILLED = CANVAS_SHEET.replace("7.50,,", "7.50,5,").replace("EX,,", "EX,2.5,")
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +62,7 @@ def test_the_whole_routine_from_the_command_line(course, tmp_path):
     course.regrade()
     said = clustergrade("export", "clustering", "--into", "grades.csv", "-o", "marks.csv")
     assert "2 marks under Clustering (771204)" in said
-    assert (tmp_path / "marks.csv").read_text() == CANVAS_FILLED
+    assert (tmp_path / "marks.csv").read_text() == CANVAS_UPLOAD
 
     course.mark("aokafor", "check-inertia", 1, "Marked after grading.")
     clustergrade("feedback", "clustering", "-o", "feedback.zip")
@@ -88,19 +87,27 @@ def with_separator(text, separator):
         lambda text: with_separator(text, ";").encode("cp1252"),
         lambda text: with_separator(text, "\t").encode("utf-16"),
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda text: text.upper().rstrip("\n").encode(),
-        lambda text: ("Stats 101, spring\n\n" + text.replace("\n", "\n,,,\n\n")).encode(),
+        lambda text: text.upper().encode(),
         lambda text: text.replace(",48213,0010203", ", 48213.0 ,10203").encode(),
         lambda text: (
             text.replace("(771204)", "\uff08771204\uff09").replace("s P", "s\xa0P").encode()
         ),
     ],
-    ids=["semicolons", "tabs", "windows", "capitals", "title-and-gaps", "ids-as-numbers", "wide"],
+    ids=["semicolons", "tabs", "windows", "capitals", "ids-as-numbers", "wide"],
 )
-def test_only_the_one_column_changes_however_the_sheet_was_saved(canvas, saved):
-    assert canvas.export(saved(CANVAS_SHEET)) == saved(CANVAS_FILLED)
+def test_the_upload_is_spelt_as_the_sheet_was_saved(canvas, saved):
+    assert canvas.export(saved(CANVAS_SHEET)) == saved(CANVAS_UPLOAD)
     assert "0 new, 0 resubmitted, 2 unchanged" in canvas.take(CANVAS, saved(CANVAS_SHEET)).headline
     canvas.take(CANVAS, CANVAS_SHEET)
+
+
+def test_titles_and_gaps_stay_in_ones_own_sheet_but_not_in_an_upload(canvas):
+    def untidy(text):
+        return "Stats 101, spring\n\n" + text.replace("\n", "\n,,\n\n").rstrip(",\n")
+
+    assert canvas.export(untidy(CANVAS_SHEET)) == CANVAS_UPLOAD
+    own = "Username,Clustering /10,Quiz\naokafor,{},1\nslee,3,2\nTotal,=SUM(B:B),3"
+    assert canvas.export(untidy(own.format(""))) == untidy(own.format(2))
 
 
 @pytest.mark.parametrize(
@@ -121,7 +128,7 @@ def test_an_ambiguous_sheet_gets_a_message_that_names_the_cause(canvas, old, new
 
 
 def test_a_column_is_chosen_by_title_or_number(canvas):
-    sheet, filled = (text.replace("Clustering", "Lab 3") for text in (CANVAS_SHEET, CANVAS_FILLED))
+    sheet, filled = (text.replace("Clustering", "Lab 3") for text in (CANVAS_SHEET, CANVAS_UPLOAD))
     for column in ("lab 3", "771204", "Lab 3 (771204)"):
         assert canvas.export(sheet, column=column) == filled
     own = "Email,Student ID,Clustering\n,10203,\n,0010204,\n"
@@ -157,9 +164,63 @@ def test_every_command_keeps_a_foreign_file_and_replaces_its_own(canvas):
         assert [str(kept) in "".join(remarks) for remarks in said] == [True, False]
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text + "A note of mine\r\n",
+        lambda text: text.replace("marked", "ask me"),
+    ],
+    ids=["a-line-added", "a-cell-changed"],
+)
+def test_what_was_typed_into_an_earlier_export_is_kept(canvas, tmp_path, edit):
+    path, fresh = tmp_path / "marks.csv", canvas.export()
+    path.write_bytes(edit(fresh).encode())
+    export_marks(*canvas.opened, path)
+    assert path.read_bytes().decode() == fresh
+    assert (tmp_path / "marks.csv.1.bak").read_bytes().decode() == edit(fresh)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [CANVAS_SHEET, CANVAS_UPLOAD + '"Lee, Sam",48400,,,A,9\n'],
+    ids=["whole", "one-more-row"],
+)
+def test_an_upload_written_over_its_own_sheet_leaves_the_whole_sheet_beside_it(
+    canvas, tmp_path, sheet
+):
+    path = tmp_path / "grades.csv"
+    path.write_bytes(sheet.encode())
+    assert "all your rows and columns" in export_marks(*canvas.opened, path, path).remarks[-1]
+    export_marks(*canvas.opened, path, path)
+    assert {each.name: each.read_bytes().decode() for each in tmp_path.iterdir()} == {
+        "grades.csv": CANVAS_UPLOAD,
+        "grades.csv.1.bak": sheet,
+    }
+
+
+def test_canvas_gets_no_cell_that_could_undo_a_later_change(canvas):
+    sheet = (
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section,Notes,"
+        "Clustering (7),Essay (8),Override Score\n"
+        "Points Possible,,,,,,,,10,5,\n"
+        "Okafor,Ada,48213,,aokafor,i1,A,Dyslexia,,4,90\n"
+        "Lee,Sam,48400,,slee,i2,A,,3,,\n"
+        "Roy,Kit,48401,,kroy,i3,A,,,,\n"
+    )
+    assert canvas.export(sheet) == (
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section,Clustering (7)\n"
+        "Points Possible,,,,,,,10\n"
+        "Okafor,Ada,48213,,aokafor,i1,A,2\n"
+    )
+    left = canvas.said["Left as it is in Canvas, as handed in nothing"]
+    assert left == ["Sam Lee (slee)", "Kit Roy (kroy)"]
+
+
 def test_an_excuse_stands_and_a_replaced_mark_is_reported(canvas):
     sheet = CANVAS_SHEET.replace("7.50,,", "7.50,EX,").replace("EX,,", "EX,9,")
-    assert canvas.export(sheet) == sheet.replace("EX,9,", "EX,2.5,")
+    assert canvas.export(sheet) == CANVAS_UPLOAD.replace(
+        '"Okafor, Ada",48213,0010203,aokafor,A,5\n', ""
+    )
     assert canvas.said["Left excused"] == ["Okafor, Ada (aokafor)"]
     assert canvas.said["Replaced an earlier mark"][0].endswith("9 -> 2.5")
 
@@ -199,11 +260,11 @@ def test_moodle_takes_back_its_worksheet_in_any_language_and_a_zip(lms, course):
     lms.take(MOODLE)
     course.regrade()
     filled = MOODLE_SHEET.replace('grading",,', 'grading",5,').replace('late",,', 'late",2.5,')
-    assert lms.export(MOODLE_SHEET) == filled
+    assert lms.export(MOODLE_SHEET).splitlines() == filled.splitlines()[:3]
     german = 'ID,Status,Bewertung,Bestwertung,Zuletzt geändert\nTeilnehmer/in5513,Abgegeben,{},"25,00",-\n'
     assert lms.export(german.format("")) == german.format('"2,5"')
-    locked = german.format("").replace(",-", ",Nein")
-    assert lms.export(locked) == locked
+    locked = german.format("").replace(",-", ",Nein,-").replace("wertung,Z", "wertung,Änderbar,Z")
+    assert lms.export(locked).splitlines() == locked.splitlines()[:1]
     with pytest.raises(UserError, match="another Moodle assignment"):
         lms.export(MOODLE_SHEET.replace("551", "661"))
     lms.feedback()
@@ -216,9 +277,14 @@ def test_moodle_takes_back_its_worksheet_in_any_language_and_a_zip(lms, course):
 def test_blackboard_takes_back_its_quoted_sheet_and_gets_a_folder(lms, course):
     lms.take(BLACKBOARD)
     course.regrade()
-    filled = BLACKBOARD_SHEET.replace("Needs Grading", "5").replace(
-        '00","Yes","",""', '00","Yes","","2.5"'
+    filled = (
+        '"Last Name","First Name","Username","Student ID","Last Access","Availability",'
+        '"Lab_3 [Total Pts: 25 Score] |904417"\n'
+        '"Okafor","Ada","a_okafor","1002003","2027-03-01 16:12:09","Yes","5"\n'
+        '"Brontë","Zoë","00417","0002004","2027-03-01 10:00:00","Yes","2.5"\n'
     )
+    comments = BLACKBOARD_SHEET.replace('"\n', '","Feedback to Learner"\n')
+    assert lms.export(comments) == filled
     assert lms.export(BLACKBOARD_SHEET) == filled
     assert lms.export(BLACKBOARD_SHEET.replace('"00417"', "417")) == filled.replace(
         '"00417"', "417"
@@ -242,7 +308,7 @@ def test_a_group_is_marked_once_and_only_its_members_get_the_mark(lms, course):
     files = {"Team Blue_31_assignsubmission_file/lab.ipynb": RIGHT}
     lms.take(files)
     assert "Graded 1 submission" in course.regrade()
-    assert lms.export(GROUPS.format("")) == GROUPS.format(20)
+    assert lms.export(GROUPS.format("")).splitlines() == GROUPS.format(20).splitlines()[:3]
     lms.take(files, GROUPS.format(""))
     assert lms.totals() == {"ada@example.edu": 20, "zoe@example.edu": 20}
     lms.feedback()  # some versions of Moodle would give it to participant 31
@@ -256,8 +322,9 @@ def test_a_canvas_group_needs_a_group_column_and_a_tutorial_group_is_not_one(lms
     roster = CANVAS_SHEET.replace("Section,", "Section,Group,").replace(",A,", ",A,Team_1,")
     lms.take(files, roster.replace("slee,A,Team_1", "slee,A,Tuesday"))
     course.regrade()
-    filled = CANVAS_FILLED.replace("2.5", "5").replace("=1+1,", "=1+1,2.5")
+    filled = CANVAS_UPLOAD.replace("2.5", "5") + '"Lee, Sam",48400,0010205,slee,A,2.5\n'
     assert lms.export(CANVAS_SHEET) == filled
+    assert lms.export(roster.replace("Possible,", "Possible,,")) == filled
 
 
 def test_anonymous_work_gets_its_names_from_a_later_download(lms, course):
@@ -271,7 +338,7 @@ def test_anonymous_work_gets_its_names_from_a_later_download(lms, course):
     lms.feedback()
     assert "anon_k3F9x_9917342_feedback.html" in members(lms.beside / "back.zip")
     assert lms.take(CANVAS).lists["Handed in nothing"] == ["Lee, Sam (slee)"]
-    assert lms.export(CANVAS_SHEET) == CANVAS_FILLED
+    assert lms.export(CANVAS_SHEET) == CANVAS_UPLOAD
 
 
 CELLS = st.text('ab ,;"\n\té', max_size=5)

@@ -91,10 +91,29 @@ def test_work_that_came_another_way_is_kept(lms, course):
 def test_of_several_attempts_the_last_with_answers_counts(lms):
     lms.take({name: data for name, data in BLACKBOARD.items() if not name.endswith(".txt")})
     assert (lms.notebooks()["a_okafor"], lms.kept("a_okafor")) == (RIGHT, {BLANK})
-    both = {"lee_484_9000_lab.ipynb": BLANK, "lee_484_9100_lab-1.ipynb": HALF}
-    lms.take(both | {"lee_484_9101_tools-1.py": b"x = 1"})
-    assert (lms.notebooks()["lee-484"], lms.kept("lee-484")) == (HALF, {BLANK})
-    assert (lms.course.path / "submitted/lee-484/clustering/tools.py").exists()
+
+
+def submitted(lms, student):
+    folder = lms.course.path / "submitted" / student / "clustering"
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".txt"}
+
+
+def test_canvas_gives_one_attempt_whose_files_keep_their_names(lms):
+    files = {"lab-1.ipynb": RIGHT, "lab-2.ipynb": HALF, "run-1.csv": b"1", "run-2.csv": b"2"}
+    files |= {"x.csv": b"3", "x-1.csv": b"4", "notes-1.pdf": b"5"}
+    lms.take({f"lee_484_{9000 + n}_{name}": files[name] for n, name in enumerate(files)})
+    assert submitted(lms, "lee-484") == files
+    assert not (lms.course.path / "attempts").exists()
+
+
+def test_code_finds_its_file_whether_canvas_or_the_student_numbered_it(lms):
+    lms.take({"lee_484_9100_lab-1.ipynb": HALF, "lee_484_9101_tools-1.py": b"x = 1"})
+    expected = {"clustering.ipynb": HALF, "tools-1.py": b"x = 1", "tools.py": b"x = 1"}
+    assert submitted(lms, "lee-484") == expected
+    again = {"lee_LATE_484_9200_lab-2.ipynb": HALF, "lee_LATE_484_9201_tools-2.py": b"x = 1"}
+    said = lms.take(again)
+    assert "1 unchanged" in said.headline
+    assert "Late, says Canvas" not in said.lists
 
 
 def test_a_later_upload_with_no_answers_displaces_nothing_and_alone_is_flagged(lms, course):
@@ -154,7 +173,7 @@ def test_moodles_own_word_on_lateness_is_followed(lms, course):
         gradebook.update_or_create_assignment("clustering", duedate="2027-02-20 12:00 UTC")
     lms.take(MOODLE, MOODLE_SHEET.replace(" - 2 days late", ""))
     course.regrade()
-    assert 'late",,' in lms.export(MOODLE_SHEET)
+    assert "Participant 5513" not in lms.export(MOODLE_SHEET)
     assert lms.take(MOODLE, MOODLE_SHEET).lists["Late, says Moodle"] == ["zoe@example.edu"]
     course.regrade()
     assert lms.totals() == {"ada@example.edu": 20, "zoe@example.edu": 0}

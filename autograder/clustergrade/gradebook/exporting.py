@@ -21,10 +21,20 @@ from .course import Course
 _UPLOAD = {
     "Canvas": "Upload it with Re-Upload Submissions. Canvas shows each page under the name of the "
     "student's own file, so tell the class to rename it feedback.html.",
-    "Moodle": "Upload it with Upload multiple feedback files in a zip.",
+    "Moodle": "Upload the marks first, then this with Upload multiple feedback files in a zip. "
+    "Once a student has new feedback, Moodle skips their row of an older worksheet.",
+}
+_UPLOAD_MARKS = {
+    "Canvas": "It holds only these marks. Upload it with Grades, Import.",
+    "Blackboard": "It holds only these marks. Upload it with Work Offline, Upload.",
+    "Moodle": "It holds only these marks, and no comments. Upload it with Upload grading worksheet, "
+    "before the feedback: Moodle skips a row whose grade or feedback is newer than the worksheet. "
+    "If the feedback is up already, download a new worksheet and export again, or tick the box "
+    "that allows updating records modified more recently.",
 }
 _RENAME = b"<!-- To read your feedback, rename this file feedback.html and open it. -->\n"
 _FEEDBACK, _HANDOUT = b"Feedback written by clustergrade", b"A handout written by clustergrade"
+_IN_NO_SHEET = b"\0A signature that no sheet bears"
 
 
 @contextmanager
@@ -77,10 +87,24 @@ def export_marks(
     for each in standings:
         if each.late and each.marks and not each.marks.penalty:
             notices.add("Late, with no penalty taken here", each.student)
-    # A filled sheet looks like any of the LMS's own, so only the very same one counts as ours.
-    notices.remarks += keep_foreign(path, data if roster else data.splitlines()[0])
+    if roster and roster.system:
+        notices.remarks.append(_UPLOAD_MARKS[roster.system])
+    replaces_the_sheet = into and path.exists() and path.samefile(into)
+    kept = _keep_unless_same(path, data)
+    notices.remarks += kept
+    if kept and replaces_the_sheet and roster and roster.system:
+        notices.remarks.append(
+            "That one has all your rows and columns; give it to --into next time."
+        )
     write_file(path, data, private=not course.directory.groupshared)
     return notices
+
+
+def _keep_unless_same(path: Path, data: bytes) -> list[str]:
+    """Somebody may have typed anywhere in an earlier sheet, so no part of it shows it to be ours."""
+    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+        return []
+    return keep_foreign(path, _IN_NO_SHEET)
 
 
 def _reply_to(link: Link) -> str:

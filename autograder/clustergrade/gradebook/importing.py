@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 from ..assignment import Assignment, assignment_names
 from ..errors import UserError
-from ..files import digest
 from ..lms.archive import open_download
 from ..lms.download import Download, recognise
 from ..lms.marks import ANONYMITY
+from ..lms.moodle_status import report_statuses
 from ..lms.people import ANONYMOUS, People, Person, spellings, squashed
 from ..lms.placing import UNKNOWN, Link, Placer, Work
 from ..lms.roster import Roster
@@ -65,10 +65,12 @@ def import_download(
         with book.transaction() as db:
             links.save(db, name, placer.links)
     notices = _notices(importer, download, placer.links, people, set(course.students(name)), zone)
-    if download.system == "Moodle" and roster is None:
+    if roster and roster.system == "Moodle":
+        senders = [attempt.sender for attempt in download.attempts.values()]
+        imported = [person for sender in senders for person in people.behind(sender)]
+        report_statuses({person: roster.status(person) for person in imported}, notices)
+    elif download.system == "Moodle":
         notices.remarks.append("Only a fresh worksheet, as --roster, says which work is late.")
-    for person in roster.drafts() if roster else []:
-        notices.add("Only a draft, says Moodle, but imported", str(person))
     return notices
 
 
@@ -115,14 +117,14 @@ def _read_all(
     found, looks_like = [], Counter[str]()
     for attempt in download.attempts.values():
         if roster and (people := roster.people.behind(attempt.sender)):
-            late, time = roster.lateness(people[0])
-            attempt.late, attempt.time = attempt.late or late, attempt.time or time
+            status = roster.status(people[0])
+            attempt.late = attempt.late or status.is_late
+            attempt.time = attempt.time or status.late_at
         files = attempt.contents(assignment.name)
         ids = set(_GRADE_ID.findall(files.get(f"{assignment.name}.ipynb", b"")))
         looks_like[max(cells, key=lambda name: len(ids & cells[name]))] += 1
-        content = digest(part for file in sorted(files.items()) for part in file)[:12]
         about = (download.system, attempt.order, attempt.late, attempt.reply_to)
-        found.append(Arrival(attempt, Work(content, *about)))
+        found.append(Arrival(attempt, Work(attempt.digest(assignment.name), *about)))
     [(likeliest, number)] = looks_like.most_common(1)
     if likeliest != assignment.name and number > looks_like[assignment.name]:
         raise UserError(f"Most notebooks in {path} are for {likeliest}, not {assignment.name}.")

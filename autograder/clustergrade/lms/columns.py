@@ -7,16 +7,11 @@ from dataclasses import dataclass
 from ..errors import UserError
 from .people import squashed, words
 from .roster import Roster
-from .sheet import Row
+from .sheet import Row, number_in
 
-_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(?:\[([^\[]*)\])?\s*\|(\d+)", re.DOTALL)
 _ANY_TITLE = {"lab", "assignment", "homework", "hw", "worksheet", "coursework", "real", "points"}
 _NOT_POINTS = ("percentage", "letter", "text", "complete/incomplete")
-
-
-def number_in(text: str) -> float | None:
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 @dataclass(frozen=True)
@@ -31,9 +26,14 @@ class Column:
         return row[self.maximum_at] or self.maximum
 
 
-def _canvas(roster: Roster) -> Iterator[Column]:
+def points_possible(roster: Roster) -> Row:
+    """Canvas's row of maximums, or an empty one."""
     rows = (row for row in roster.sheet.rows if "pointspossible" in map(squashed, row.cells))
-    possible = next(rows, Row(0, 0, []))
+    return next(rows, Row(0, 0, []))
+
+
+def _canvas(roster: Roster) -> Iterator[Column]:
+    possible = points_possible(roster)
     for index, header in enumerate(roster.sheet.header):
         numbered = re.fullmatch(r"(.*?)\s*\(\d+\)", header, re.DOTALL)
         if numbered or number_in(possible[index]) is not None:
@@ -52,20 +52,11 @@ def _blackboard(roster: Roster) -> Iterator[Column]:
 
 
 def _moodle(roster: Roster) -> Iterator[Column]:
-    header, rows = roster.sheet.header, [rows[0] for rows in roster.rows.values()]
-    names = list(map(squashed, header))
-    if "grade" in names:
-        beside = names.index("maximumgrade") if "maximumgrade" in names else None
-        if "scale" in names:
-            raise UserError(f"{roster.sheet.path} is marked on a scale; set the grade to points.")
-        yield Column(names.index("grade"), "Grade", "Grade", maximum_at=beside)
-        return
-    # In any language, the grade comes just before the last column that is one number throughout.
-    for index in reversed(range(1, len(header))):
-        values = {row[index] for row in rows}
-        if len(values) == 1 and number_in(values.pop()) and index not in roster.columns.values():
-            yield Column(index - 1, header[index - 1], header[index - 1], maximum_at=index)
-            return
+    if "scale" in map(squashed, roster.sheet.header):
+        raise UserError(f"{roster.sheet.path} is marked on a scale; set the grade to points.")
+    if (index := roster.columns.get("grade")) is not None:
+        title = roster.sheet.header[index]
+        yield Column(index, title, title, maximum_at=roster.columns.get("maximum"))
 
 
 def _plain(roster: Roster) -> Iterator[Column]:

@@ -3,6 +3,7 @@
 import re
 import statistics
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -168,22 +169,24 @@ def _canvas(download: Download, named: list[_Named], people: People) -> None:
         return not people.identified(name.sender.id), widths
 
     chosen = [(min(readings[part], key=oddness), entry, below) for entry, part, below in named]
-    newest: dict[tuple[Sender, str], int] = {}
+    # Canvas zips only the current attempt, so all of a sender's files belong together.
     for name, entry, below in sorted(chosen, key=lambda each: -int(each[0].upload or 0)):
         if not name.upload:
             download.unplaced[entry.name] = _TYPED_IN
             continue
-        # Canvas adds -1, -2 to a name that the student has used before.
-        file = re.sub(r"-\d\d?(\.\w+)$", r"\1", name.file)
-        upload = int(name.upload)
-        superseded = newest.setdefault((name.sender, file), upload) != upload
         start = "_".join(filter(None, [name.sender.name, name.sender.id, name.upload]))
-        attempt = Attempt(
-            name.sender, [], upload if superseded else None, None, name.late, f"{start}_"
-        )
-        download.add(attempt, (file, *below), entry).uploads.append(upload)
+        attempt = Attempt(name.sender, late=name.late, reply_to=f"{start}_")
+        download.add(attempt, (name.file, *below), entry).uploads.append(int(name.upload))
     for attempt in download.attempts.values():
         attempt.order = max(attempt.uploads)
+        attempt.unnumbered = _unnumbered({parts[0] for parts, _ in attempt.files})
+
+
+def _unnumbered(files: set[str]) -> dict[str, str]:
+    """Each name without Canvas's -1 or -2, unless the number is what tells two files apart."""
+    plain = {file: re.sub(r"-\d\d?(\.\w+)$", r"\1", file) for file in files}
+    uses = Counter(plain.values())
+    return {file: name for file, name in plain.items() if name != file and uses[name] == 1}
 
 
 def _plain(entries: list[Entry], assignment: str, people: People) -> Download:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,11 +11,12 @@ from ..authoring.worksheet import Worksheet
 from ..errors import UserError
 from ..records import Marks
 from ..terminal import Notices
-from .columns import Column, number_in
+from .columns import Column
 from .people import Person, squashed
 from .placing import Link
 from .roster import Roster
-from .sheet import Row
+from .sheet import Row, number_in
+from .upload import upload
 
 MISSING = "handed in nothing"
 STALE = "not graded since the work or the checks changed; run `clustergrade grade`"
@@ -23,6 +25,7 @@ ANONYMITY = (
     "any that remain after that were replaced by a resubmission"
 )
 _NO = {"no", "nein", "non", "nao", "nee"}
+_YES = {"yes", "ja", "oui", "si", "sim"}
 _AWAITING = re.compile(r"(?i)-*|(needs (grading|marking)|in progress) *(\(.*\))?")
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
@@ -81,7 +84,7 @@ def plain_sheet(worksheet: Worksheet, standings: list[Standing], notices: Notice
                 [
                     *map(_text, [student, person.name, person.number, person.email, group]),
                     *map(_figure, scores),
-                    "yes" * standing.late,
+                    "yes" if standing.late else "",
                     *map(_figure, [*final, worksheet.points]),
                     obstacle.partition(";")[0] or "marked",
                 ]
@@ -91,12 +94,21 @@ def plain_sheet(worksheet: Worksheet, standings: list[Standing], notices: Notice
     return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark, for accents
 
 
+def _is_for_another_assignment(roster: Roster, standings: list[Standing]) -> bool:
+    """Moodle numbers its participants anew for each assignment."""
+    links = [each.link for each in standings]
+    senders = [each for link in links for each in link.senders if each.system == "Moodle"]
+    if any(sender.id for sender in senders):
+        return not any(map(roster.people.behind, senders))
+    earlier = {each.id for link in links for each in link.people if each.system == "Moodle"}
+    return bool(earlier) and earlier.isdisjoint(person.id for person in roster.rows)
+
+
 def _owners(
     roster: Roster, standings: list[Standing], notices: Notices
 ) -> dict[Person, list[Standing]]:
     people, owners = roster.people, dict[Person, list[Standing]]()
-    senders = [s for each in standings for s in each.link.senders if s.system == "Moodle"]
-    if roster.system == "Moodle" and senders and not any(map(people.behind, senders)):
+    if roster.system == "Moodle" and _is_for_another_assignment(roster, standings):
         raise UserError(f"{roster.sheet.path} is the worksheet of another Moodle assignment.")
     for standing in (each for each in standings if each.handed_in):
         link = standing.link
@@ -125,24 +137,26 @@ def filled_sheet(
     standings: list[Standing],
     notices: Notices,
 ) -> tuple[bytes, int]:
-    """The sheet, and how many marks went into it."""
+    """The sheet, or as much of it as its LMS should get, and how many marks went into it."""
     owners, comma = _owners(roster, standings, notices), _uses_decimal_comma(roster, column)
     if not owners:
         listed = ", ".join(each.student for each in standings[:3])
-        raise UserError(
+        message = (
             f"No row of {roster.sheet.path} matches a student who handed in work, such as {listed}."
-            + " Anonymous work needs a download that has the names."
-            * any(each.link.anonymous for each in standings)
         )
-    values = {}
+        if any(each.link.anonymous for each in standings):
+            message += " Anonymous work needs a download that has the names."
+        raise UserError(message)
+    values, perhaps_locked = {}, _perhaps_locked(roster)
     for person, row in ((person, row) for person, rows in roster.rows.items() for row in rows):
         maximum, old = _maximum(roster, column, row, out_of), row[column.index]
         found = owners.get(person, [])
         if reason := next(_reasons_to_leave(roster, column, person, row, found), ""):
-            if number_in(old) is not None:
-                reason = reason.replace("Left blank", "Left with the sheet's own mark")
             notices.add(reason, str(person))
             continue
+        if row.number in perhaps_locked:
+            heading = "Written, but Moodle will skip it if this word says that the grade is locked"
+            notices.add(heading, f"{person}: {row[roster.columns['changeable']]}")
         assert found[0].marks
         score = round(found[0].marks.total / (worksheet.points or 1) * maximum, 2)
         if roster.system == "Moodle" and score > maximum:
@@ -154,32 +168,44 @@ def filled_sheet(
                 notices.add("Replaced an earlier mark", f"{person}: {old} -> {values[row.number]}")
         else:
             values[row.number] = old
+    if roster.system:
+        return upload(roster, column, values), len(values)
     return roster.sheet.with_column(column.index, values), len(values)
+
+
+def _perhaps_locked(roster: Roster) -> set[int]:
+    """The rows where "Grade can be changed" is a word that we do not know, and not the usual one."""
+    index = roster.columns.get("changeable")
+    words = {rows[0].number: squashed(rows[0][index]) for rows in roster.rows.values()}
+    uses = Counter(words.values())
+    return {n for n, word in words.items() if word not in _YES and uses[word] <= len(words) / 2}
 
 
 def _reasons_to_leave(
     roster: Roster, column: Column, person: Person, row: Row, found: list[Standing]
 ) -> Iterator[str]:
     old = row[column.index]
+    if roster.system:
+        left = f"Left as it is in {roster.system}"
+    else:
+        left = "Left blank" if number_in(old) is None else "Left with the sheet's own mark"
     if old.casefold() in _EXCUSED:
         yield "Left excused"
     if number_in(old) is None and not _AWAITING.fullmatch(old):
         yield f"Left as {old[:40]}; clear the cell to have it filled"
-    # "Grade can be changed" comes just after the maximum, or after a workflow state.
-    beyond = row.cells[column.maximum_at + 1 :][:2] if column.maximum_at else []
-    if _NO & set(map(squashed, beyond)):
+    if squashed(row[roster.columns.get("changeable")]) in _NO:
         yield "Left as it was, as Moodle has locked the grade"
     if len(found) > 1:
-        yield f"Left blank, as it fits {' and '.join(each.student for each in found)} alike"
+        yield f"{left}, as it fits {' and '.join(each.student for each in found)} alike"
     if obstacle := found[0].obstacle if found else MISSING:
-        yield f"Left blank, as {obstacle}"
+        yield f"{left}, as {obstacle}"
     elif (
         found[0].has_deadline
         and found[0].link.work
         and not found[0].late
-        and roster.lateness(person)[0]
+        and roster.status(person).is_late
     ):
-        yield "Left blank, as Moodle calls it late; import again with this worksheet as --roster"
+        yield f"{left}, as Moodle calls it late; import again with this worksheet as --roster"
 
 
 def _maximum(roster: Roster, column: Column, row: Row, out_of: float | None) -> float:

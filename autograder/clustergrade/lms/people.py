@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal
 
 from ..kit.personal import plain_id
 
 System = Literal["Canvas", "Moodle", "Blackboard", ""]  # blank for a plain folder or sheet
 ANONYMOUS = "anon_"
+_IDS = re.compile(r"[^\s_()]+@[^\s_()]+|[^\W\d_]*\d[^\W_]*")  # addresses, and words with digits
 
 
 @dataclass(frozen=True)
@@ -105,16 +107,39 @@ class People:
             return members
         # Names serve only where there is no shared id to go by.
         shared_ids = sender.system and self.everyone and self.everyone[0].system == sender.system
+        if sender.system == "Moodle":
+            return self._behind_moodle_folder(sender, bool(shared_ids))
         named = [] if shared_ids else self._only(("name", squashed(sender.name or sender.id)))
         if sender.system in ("Blackboard", ""):
             return self.identified(sender.id) or named
-        if not shared_ids:
-            return named
-        found = self._only((f"{sender.system} id", sender.id))
-        # Moodle numbers groups and participants apart, so a group's number may also be a person's.
-        return [each for each in found if not _is_another(each, sender)]
+        return self._only((f"{sender.system} id", sender.id)) if shared_ids else named
+
+    def _behind_moodle_folder(self, sender: Sender, has_participants: bool) -> list[Person]:
+        """Sites put usernames and words of their own around the name, and some drop the number."""
+        named = self._named_in(sender.name)
+        if has_participants and sender.id:
+            found = set(self._only(("Moodle id", sender.id)))
+            if named:
+                # The number may be a student number instead, but only if the name agrees.
+                found = found & named or set(self.identified(sender.id)) & named
+            found = {each for each in found if not _is_another(each, sender)}
+        else:
+            pieces = {*sender.name.split("_"), *_IDS.findall(sender.name)}
+            identified = {each for piece in pieces for each in self.identified(piece)}
+            found = named & identified if named and identified else named or identified
+        return list(found) if len(found) == 1 else []
+
+    def _named_in(self, label: str) -> set[Person]:
+        """Those whose whole name is the longest that lies between underscores, ids apart."""
+        names = {
+            squashed("".join(pieces[start:end]))
+            for pieces in (label.split("_")[:12], _IDS.sub("", label).split("_")[:12])
+            for start, end in combinations(range(len(pieces) + 1), 2)
+        }
+        known = [name for name in sorted(names) if ("name", name) in self._index]
+        return set(self._index.get(("name", max(known, key=len, default="")), []))
 
 
 def _is_another(person: Person, sender: Sender) -> bool:
-    in_a_team = sender.system == "Moodle" and person.group
-    return bool(in_a_team) and squashed(person.name or person.group) not in squashed(sender.name)
+    """Moodle numbers groups and participants apart, so a group's number may also be a person's."""
+    return bool(person.group) and squashed(person.name or person.group) not in squashed(sender.name)

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
-from dateutil.parser import parse as parse_date
-
 from ..errors import UserError
+from .moodle_columns import PARTICIPANT, worksheet_columns
+from .moodle_status import Status
 from .people import People, Person, System, squashed
-from .sheet import Row, Sheet
+from .sheet import Row, Sheet, no_header, number_in
+from .summary_rows import summary_rows
 
 # Moodle and Blackboard translate their headers. Each list is in order of preference.
 _HEADERS = {
@@ -27,12 +26,20 @@ _HEADERS = {
     "last": "Last name, Surname, Family name, Nachname, Nom, Apellidos, Achternaam",
     "group": "Group, Group name, Team, Gruppe, Groupe, Grupo, Gruppo, Groep",
     "status": "Status",
-    "submitted": "Last modified (submission)",
     "section": "Section",
 }
 _WORDS = {field: list(map(squashed, names.split(","))) for field, names in _HEADERS.items()}
 _IDENTITY = ("id", "login", "number", "email")
-_PARTICIPANT = re.compile(r"(?:[^\W\d]{2}[^\d@]{2,}|[^\0-\x7f][^\d@]*)(\d+)")
+_ABOUT_A_PERSON = (*_IDENTITY, "name", "first", "last")
+# In other languages, these are known by their order and contents.
+_MOODLE_HEADERS = {
+    "grade": "grade",
+    "maximumgrade": "maximum",
+    "gradecanbechanged": "changeable",
+    "lastmodifiedsubmission": "submitted",
+    "lastmodifiedgrade": "graded",
+    "feedbackcomments": "comments",
+}
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -53,7 +60,11 @@ def _is_blackboard(header: list[str]) -> bool:
 
 def _header_score(cells: list[str]) -> int:
     columns = _columns(cells)
-    return len(columns) if columns.keys() & _IDENTITY else 0
+    if columns.keys() & _IDENTITY:
+        return 1 + len(columns)
+    # It may be Moodle's, in a language that we have no words for. The rows below will tell.
+    titles = [cell for cell in cells if cell and number_in(cell) is None]
+    return int(len(titles) >= 5 and not PARTICIPANT.fullmatch(cells[0]))
 
 
 class Roster:
@@ -61,6 +72,10 @@ class Roster:
         self.sheet = Sheet(path, _header_score)
         self.columns = _columns(self.sheet.header)
         self.system = self._system()
+        if not self.system and (worksheet := self._worksheet_columns()):
+            self.system, self.columns = "Moodle", worksheet
+        if not self.columns.keys() & _IDENTITY:
+            raise no_header(path)
         self.rows: dict[Person, list[Row]] = {}
         for row, person in self._read():
             self.rows.setdefault(person, []).append(row)
@@ -89,16 +104,36 @@ class Roster:
             return "Blackboard"
         if "id" in header and header & {"section", "sisloginid", "sisuserid"}:
             return "Canvas"
-        ids = [id for row in self.sheet.rows if (id := self._cell(row, "id"))]
-        numbered = sum(bool(_PARTICIPANT.fullmatch(id)) for id in ids) > len(ids) / 2
-        worksheet = "status" in self.columns or "identifier" in header or len(header) > 6
-        return "Moodle" if numbered and worksheet else ""
+        return ""
+
+    def _worksheet_columns(self) -> dict[str, int]:
+        """Empty, unless this is a Moodle grading worksheet."""
+        header, id = list(map(squashed, self.sheet.header)), self.columns.get("id")
+        if id is None:
+            id = next(n for n, title in enumerate(self.sheet.header) if title)
+            if id in self.columns.values():
+                return {}
+        with_digits = [row for row in self.sheet.rows if re.search(r"\d", row[id])]
+        participants = [row for row in with_digits if PARTICIPANT.fullmatch(row[id])]
+        if len(participants) <= len(with_digits) / 2:
+            return {}
+        named = {
+            field: header.index(title)
+            for title, field in _MOODLE_HEADERS.items()
+            if title in header
+        }
+        columns = worksheet_columns(participants, {**self.columns, **named, "id": id})
+        by_words = "identifier" in header or {"id", "status"} <= self.columns.keys()
+        by_structure = {"maximum", "graded"} <= columns.keys()
+        return columns if by_words or by_structure else {}
 
     def _read(self) -> Iterator[tuple[Row, Person]]:
-        for row in self.sheet.rows:
+        about = {self.columns[field] for field in _ABOUT_A_PERSON if field in self.columns}
+        summaries = summary_rows(self.sheet.rows, about)
+        for row in (row for row in self.sheet.rows if row.number not in summaries):
             id, login, number, email = (self._cell(row, field) for field in _IDENTITY)
             if self.system == "Moodle":
-                id = found[1] if (found := _PARTICIPANT.fullmatch(id)) else ""
+                id = found[1] if (found := PARTICIPANT.fullmatch(id)) else ""
             elif self.system == "Blackboard":
                 id = login
             elif self.system == "":
@@ -111,18 +146,8 @@ class Roster:
                 group = self._cell(row, "group")
                 yield row, Person(self.system, id, login, number, email, name, group)
 
-    def drafts(self) -> list[Person]:
-        statuses = {person: self._cell(rows[0], "status") for person, rows in self.rows.items()}
-        return [person for person, status in statuses.items() if status.lower().startswith("draft")]
-
-    def lateness(self, person: Person) -> tuple[bool, datetime | None]:
-        """Whether Moodle, which knows of extensions, calls the work late, and if so when it came."""
+    def status(self, person: Person) -> Status:
+        if self.system != "Moodle":
+            return Status()
         row = self.rows[person][0]
-        if self.system != "Moodle" or not re.search(r"(?i)\blate\b", self._cell(row, "status")):
-            return False, None
-        when = self._cell(row, "submitted")
-        # Without a month's name or a leading year, the day and the month could be either way round.
-        if re.search(r"[A-Za-z]{3}|^\d{4}-", when) and re.search(r"\d:\d\d", when):
-            with suppress(ValueError, OverflowError):
-                return True, parse_date(when, ignoretz=True)
-        return True, None
+        return Status(self._cell(row, "status"), self._cell(row, "submitted"))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -16,6 +16,11 @@ MAX_ROWS = 100_000
 MAX_TITLE_ROWS = 30
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+
+
+def number_in(text: str) -> float | None:
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,12 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             number, start, raw = number + 1, found.end(), []
 
 
+def no_header(path: Path) -> UserError:
+    return UserError(
+        f"{path} has no header row that names the students, such as ID, Username or Email."
+    )
+
+
 class Sheet:
     """`is_header` scores a row's cells; the best row near the top, by any separator, is the header."""
 
@@ -70,10 +81,8 @@ class Sheet:
             key=lambda found: found[0],
         )
         if not score:
-            raise UserError(
-                f"{path} has no header row that names the students, such as ID, Username or Email."
-            )
-        self.header = top.cells
+            raise no_header(path)
+        self._top, self.header = top, top.cells
         below = list(islice(_rows(self._text, self.separator), top.number, MAX_ROWS + 1))
         if below and below[-1].number > MAX_ROWS:
             raise UserError(f"{path} has more than {MAX_ROWS:,} rows.")
@@ -86,16 +95,41 @@ class Sheet:
         return UserError(f"{self.path}, row {row.number}: {what}.")
 
     def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """`values` are by row number. Each is quoted if its cell was, or its whole row is."""
+        """The whole sheet. `values` are by row number."""
         pieces, copied = [], 0
         for row in self.rows:
-            if (value := values.get(row.number)) is None:
-                continue
-            raw = row.raw + [""] * (column + 1 - len(row.raw))
-            quotes = [cell.startswith('"') for cell in raw if cell]
-            quoted = raw[column].startswith('"') or all(quotes) or self.separator in value
-            raw[column] = f'"{value}"' if quoted else value
-            pieces += [self._text[copied : row.start], self.separator.join(raw)]
-            copied = row.start + len(self.separator.join(row.raw))
-        text = "".join([*pieces, self._text[copied:]])
+            if row.number in values:
+                raw = self._filled(row, column, values[row.number])
+                pieces += [self._text[copied : row.start], self.separator.join(raw)]
+                copied = self._end_of(row)
+        return self._encoded("".join([*pieces, self._text[copied:]]))
+
+    def excerpt(
+        self,
+        rows: Collection[int],
+        columns: Collection[int],
+        column: int,
+        values: Mapping[int, str],
+    ) -> bytes:
+        """As `with_column`, but only the header and these rows, and only these columns."""
+        line_end = "\r\n" if self._text.startswith("\r", self._end_of(self._top)) else "\n"
+        lines = []
+        for row in [self._top, *(row for row in self.rows if row.number in rows)]:
+            raw = self._filled(row, column, values[row.number]) if row.number in values else row.raw
+            cells = (raw[n] if n < len(raw) else "" for n in sorted(columns))
+            lines.append(self.separator.join(cells) + line_end)
+        return self._encoded("".join(lines))
+
+    def _filled(self, row: Row, column: int, value: str) -> list[str]:
+        """The value is quoted if its cell was, or its whole row is."""
+        raw = row.raw + [""] * (column + 1 - len(row.raw))
+        quotes = [cell.startswith('"') for cell in raw if cell]
+        quoted = raw[column].startswith('"') or all(quotes) or self.separator in value
+        raw[column] = f'"{value}"' if quoted else value
+        return raw
+
+    def _end_of(self, row: Row) -> int:
+        return row.start + len(self.separator.join(row.raw))
+
+    def _encoded(self, text: str) -> bytes:
         return self._byte_order_mark + text.encode(self._encoding)

@@ -1,0 +1,93 @@
+"""What a Moodle worksheet says of one student's work: a state, then notes, joined by dashes."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from dateutil.parser import parse as parse_date
+
+from ..terminal import Notices, count
+from .moodle_columns import CLOCK, STATUS_SEPARATOR
+from .people import Person, squashed
+
+_DRAFT = ("draft", "entwurf", "brouillon", "borrador", "rascunho", "bozza", "concept")
+_ENGLISH = ("submitted", "nosubmission", "reopened")
+
+
+@dataclass(frozen=True)
+class Status:
+    text: str = ""
+    submitted: str = ""  # the time, as the worksheet spells it
+
+    @property
+    def is_draft(self) -> bool:
+        return squashed(self.text).startswith(_DRAFT)
+
+    @property
+    def is_english(self) -> bool:
+        return squashed(self.text).startswith(("draft", *_ENGLISH))
+
+    @property
+    def is_late(self) -> bool:
+        """In any language, lateness is the one note on handed-in work that is a length of time."""
+        if self.is_english:
+            return bool(re.search(r"(?i)\blate\b", self.text))
+        notes = self.text.split(STATUS_SEPARATOR)[1:]
+        return any(re.search(r"\d", note) and not _is_a_date(note) for note in notes)
+
+    @property
+    def late_at(self) -> datetime | None:
+        """Only late work gets a time, since Moodle knows of extensions and nbgrader does not."""
+        when = self.submitted
+        # Without a month's name or a leading year, the day and the month could be either way round.
+        if self.is_late and re.search(r"[A-Za-z]{3}|^\d{4}-", when) and re.search(r"\d:\d\d", when):
+            with suppress(ValueError, OverflowError):
+                return parse_date(when, ignoretz=True)
+        return None
+
+    @property
+    def wording(self) -> str:
+        """Without the notes that give a date or a length of time, which differ for everyone."""
+        state, *notes = self.text.split(STATUS_SEPARATOR)
+        return STATUS_SEPARATOR.join([state, *(n for n in notes if not re.search(r"\d", n))])
+
+
+def _is_a_date(note: str) -> bool:
+    """As the end of an extension is."""
+    return bool(re.search(r"\d{4}", note) or CLOCK.search(note))
+
+
+def report_statuses(statuses: Mapping[Person, Status], notices: Notices) -> None:
+    """Names, of those whose work was imported, all whose work may not be final and on time."""
+    unread: dict[str, list[Person]] = {}
+    for person, status in statuses.items():
+        if status.is_draft:
+            notices.add("Only a draft, says Moodle, but imported", str(person))
+        elif not status.is_english:
+            unread.setdefault(status.wording, []).append(person)
+        if status.is_late and not status.late_at:
+            notices.add(
+                "Late at a time that cannot be read here, so no penalty applies; for one, import "
+                "again with --timezone and a worksheet downloaded in English",
+                f"{person}: {status.submitted or status.text}",
+            )
+    for wording, people in unread.items():
+        if not wording:
+            notices.remarks.append(
+                f"The worksheet gives no status for {count(len(people), 'student')}, so their "
+                "drafts and late work go unnoticed; download it again, in English."
+            )
+        elif len(people) > sum(map(len, unread.values())) / 2:
+            notices.remarks.append(
+                f"The status {wording!r} ({count(len(people), 'student')}) is in a language that "
+                "cannot be read here; check that it does not mean a draft, or late."
+            )
+        else:
+            for person in people:
+                notices.add(
+                    "Imported, but perhaps a draft or late: the status is in a language that "
+                    "cannot be read here",
+                    f"{person}: {statuses[person].text}",
+                )
