@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import os
 import shutil
 import stat
 import zipfile
@@ -19,9 +20,10 @@ def _draft_of(path: Path, private: bool) -> Iterator[Path]:
         raise UserError(f"{path} is a folder; give a file name.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
+    draft.unlink(missing_ok=True)  # one that an interruption left may have another mode or owner
     draft.touch(0o600 if private else 0o666)
     yield draft
-    if path.exists():
+    if path.exists() and not private:
         shutil.copymode(path, draft)
     draft.replace(path)
 
@@ -45,9 +47,10 @@ def write_zip(
 
 
 def keep_foreign(path: Path, signature: bytes) -> list[str]:
-    """Rename the file at `path`, unless `signature` near one end shows it to be our own output.
+    """Back up the file at `path`, unless `signature` near one end shows it to be our own output.
 
-    `-o` may name the instructor's sheet or download by mistake. Returns what to tell them.
+    `-o` may name the instructor's sheet or download by mistake. The file itself stays until the
+    caller replaces it, so an interruption never leaves `path` missing. Returns what to tell them.
     """
     if not path.is_file() or not (size := path.stat().st_size):
         return []
@@ -58,7 +61,9 @@ def keep_foreign(path: Path, signature: bytes) -> list[str]:
         if signature in start or signature in file.read():
             return []
     backups = (path.with_name(f"{path.name}.{n}.bak") for n in itertools.count(1))
-    kept = path.rename(next(each for each in backups if not each.exists()))
+    kept = next(each for each in backups if not each.exists())
+    with _draft_of(kept, private=True) as draft:
+        shutil.copy2(path, draft)
     return [f"The file that was there is now {kept}."]
 
 
@@ -78,6 +83,17 @@ def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) ->
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def umask(allow: int = 0, deny: int = 0) -> Iterator[None]:
+    """Change which permission bits new files and folders may have."""
+    usual = os.umask(0o077)  # the only way to read it is to set it
+    os.umask(usual & ~allow | deny)
+    try:
+        yield
+    finally:
+        os.umask(usual)
 
 
 def digest(parts: Iterable[object]) -> str:
