@@ -320,7 +320,8 @@ def test_a_canvas_group_needs_a_group_column_and_a_tutorial_group_is_not_one(lms
     files = {"team_1_48213_9917342_lab.ipynb": RIGHT, "leesam_48400_9917343_lab.ipynb": HALF}
     assert any("Group column" in heading for heading in lms.take(files, CANVAS_SHEET).lists)
     roster = CANVAS_SHEET.replace("Section,", "Section,Group,").replace(",A,", ",A,Team_1,")
-    lms.take(files, roster.replace("slee,A,Team_1", "slee,A,Tuesday"))
+    roster = roster.replace("slee,A,Team_1", "slee,A,Tuesday")
+    lms.take(files, roster)
     course.regrade()
     filled = CANVAS_UPLOAD.replace("2.5", "5") + '"Lee, Sam",48400,0010205,slee,A,2.5\n'
     assert lms.export(CANVAS_SHEET) == filled

@@ -4,6 +4,7 @@ import pytest
 
 from clustergrade.errors import UserError
 from clustergrade.lms.moodle_status import Status
+from clustergrade.lms.people import Sender
 from clustergrade.lms.roster import Roster
 from downloads import HALF, MOODLE, MOODLE_SHEET, RIGHT
 
@@ -49,7 +50,9 @@ def test_a_late_draft_in_german_is_named_as_both(lms):
     assert said["Late, says Moodle"] == ["aino-aho-1"]
 
 
-def test_a_worksheet_without_statuses_is_not_taken_to_say_on_time(lms):
+def test_a_worksheet_that_is_old_or_has_no_statuses_is_not_taken_to_say_on_time(lms):
+    said = lms.take({"Sam Lee_5514_assignsubmission_file/a.ipynb": HALF}, MOODLE_SHEET)
+    assert listed(said.lists, "perhaps late") == ["Sam Lee (sam@example.edu)"]
     said = lms.take(FOLDERS, "Identifier,Full name,Grade\nParticipant 1,Aino Aho,\n")
     assert any("no status for 1 student" in remark for remark in said.remarks)
     said = lms.take(FOLDERS, "Name,Email\nAino Aho,aino@example.fi\n")
@@ -64,6 +67,7 @@ def test_a_worksheet_without_statuses_is_not_taken_to_say_on_time(lms):
         ("提出済み - 2 日 3 時間遅く提出", True),
         ("Remis - 1 heure 20 min en retard - Prolongation jusqu'au 2 mai 2027, 09:00", True),
         ("Remis - Prolongation jusqu'au 2 mai 2027 - 09 h 00", False),
+        ("Remis \u2013 3 jours en retard", True),
         ("Remis - Noté", False),
     ],
 )
@@ -86,14 +90,49 @@ def test_lateness_is_a_length_of_time_and_an_extension_is_a_date(text, late):
             "Katilimci 2;Can Su;c@example.tr;Gönderildi;Mavi;;20;Açik;Evet;-;-;7\n",
             {"name": 1, "status": 3, "group": 4, "grade": 5, "changeable": 8, "graded": 10},
         ),
+        (
+            "Kod,Namn,Post,Institution,Läge,Betyg,Högst,Ändras,Inlämnad,Betygsatt\n"
+            "Deltagare 1,Ebba Ek,e@example.se,Kemi,Inlämnad,,20,Ja,2 maj 2027 09:00,-\n"
+            "Deltagare 2,Nils Ås,n@example.se,Kemi,Inget,,20,Ja,-,-\n",
+            {"name": 1, "email": 2, "status": 4, "grade": 5},
+        ),
     ],
-    ids=["anonymous", "groups-and-workflow"],
+    ids=["anonymous", "groups-and-workflow", "department"],
 )
 def test_a_worksheets_columns_are_known_by_their_order(tmp_path, sheet, expected):
     (tmp_path / "sheet.csv").write_bytes(sheet.encode())
     roster = Roster(tmp_path / "sheet.csv")
     assert roster.system == "Moodle"
     assert {field: roster.columns.get(field) for field in expected} == expected
+
+
+def test_semicolons_are_found_although_the_dates_hold_more_commas(lms):
+    when = "ma, 1. maaliskuuta, 2027, klo 09.00"
+    sheet = FINNISH.replace(",", ";").replace(WHEN.replace(",", ";"), when).replace(";00", ",00")
+    assert lms.take(FOLDERS, sheet).lists["Late, says Moodle"] == ["eero@example.fi"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "placed"),
+    [("Osallistuja_2", ["2"]), ("Sininen_2", ["1"]), ("Vihreä_2", [])],
+    ids=["anonymous", "a-group", "an-unknown-group"],
+)
+def test_a_groups_number_is_not_a_participants_in_any_language(tmp_path, folder, placed):
+    (tmp_path / "sheet.csv").write_bytes(
+        b"Tunniste,Tila,Tiimi,Arvosana,Enintaan,Muutettavissa,Palautettu,Arvioitu\n"
+        b"Osallistuja 1,Palautettu,Sininen,,10,On,-,-\n"
+        b"Osallistuja 2,Palautettu,Punainen,,10,On,-,-\n"
+    )
+    name, number = folder.split("_")
+    found = Roster(tmp_path / "sheet.csv").people.behind(Sender("Moodle", number, name))
+    assert [person.id for person in found] == placed
+
+
+def test_columns_that_were_moved_still_give_an_upload_without_comments(lms, course):
+    lms.take(FOLDERS)
+    course.regrade()
+    sheet = "Feedback comments,Last modified (grade),Maximum grade,Grade,Identifier\nOld,-,50,,Participant 1\n"
+    assert lms.export(sheet).splitlines()[1] == "-,50,5,Participant 1"
 
 
 def test_folders_without_a_participant_number_are_placed_and_marks_go_up_first(lms, course):

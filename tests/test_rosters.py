@@ -37,6 +37,10 @@ def test_a_summary_at_the_foot_is_not_a_student(tmp_path, sheet, summary):
     assert ids(tmp_path, sheet + summary) == (["ann", "bob"] if sheet == LOGINS else ["101", "102"])
 
 
+def test_usernames_of_letters_and_digits_are_not_moodles_participants(tmp_path):
+    assert ids(tmp_path, "ID,Status\nabcd12,full\nefgh34,part") == ["abcd12", "efgh34"]
+
+
 def test_subtotals_are_not_students(tmp_path):
     assert ids(tmp_path, "Username,Quiz\nann,1\nSubtotal,1\nbob,2\nSubtotal,2") == ["ann", "bob"]
 

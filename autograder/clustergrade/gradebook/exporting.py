@@ -87,7 +87,7 @@ def export_marks(
     for each in standings:
         if each.late and each.marks and not each.marks.penalty:
             notices.add("Late, with no penalty taken here", each.student)
-    if roster and roster.system:
+    if roster and roster.system and done:
         notices.remarks.append(_UPLOAD_MARKS[roster.system])
     replaces_the_sheet = into and path.exists() and path.samefile(into)
     kept = _keep_unless_same(path, data)

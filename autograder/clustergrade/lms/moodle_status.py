@@ -34,7 +34,7 @@ class Status:
         """In any language, lateness is the one note on handed-in work that is a length of time."""
         if self.is_english:
             return bool(re.search(r"(?i)\blate\b", self.text))
-        notes = self.text.split(STATUS_SEPARATOR)[1:]
+        notes = STATUS_SEPARATOR.split(self.text)[1:]
         return any(re.search(r"\d", note) and not _is_a_date(note) for note in notes)
 
     @property
@@ -50,8 +50,8 @@ class Status:
     @property
     def wording(self) -> str:
         """Without the notes that give a date or a length of time, which differ for everyone."""
-        state, *notes = self.text.split(STATUS_SEPARATOR)
-        return STATUS_SEPARATOR.join([state, *(n for n in notes if not re.search(r"\d", n))])
+        state, *notes = STATUS_SEPARATOR.split(self.text)
+        return " - ".join([state, *(n for n in notes if not re.search(r"\d", n))])
 
 
 def _is_a_date(note: str) -> bool:
@@ -65,6 +65,12 @@ def report_statuses(statuses: Mapping[Person, Status], notices: Notices) -> None
     for person, status in statuses.items():
         if status.is_draft:
             notices.add("Only a draft, says Moodle, but imported", str(person))
+        elif squashed(status.text).startswith("nosubmission"):
+            notices.add(
+                "Handed in after this worksheet was downloaded, so perhaps late; import again "
+                "with a fresh one",
+                str(person),
+            )
         elif not status.is_english:
             unread.setdefault(status.wording, []).append(person)
         if status.is_late and not status.late_at:

@@ -60,7 +60,10 @@ def spellings(name: str) -> set[str]:
 
 
 class People:
-    def __init__(self, people: Iterable[Person]) -> None:
+    """`anonymous_name` is what Moodle calls everyone whose name it hides."""
+
+    def __init__(self, people: Iterable[Person], anonymous_name: str = "") -> None:
+        self._anonymous_name = anonymous_name
         self.everyone = list(dict.fromkeys(people))
         self._index: dict[tuple[str, str], list[Person]] = {}
         for person in self.everyone:
@@ -122,7 +125,8 @@ class People:
             if named:
                 # The number may be a student number instead, but only if the name agrees.
                 found = found & named or set(self.identified(sender.id)) & named
-            found = {each for each in found if not _is_another(each, sender)}
+            if squashed(sender.name) != self._anonymous_name:
+                found = {each for each in found if not _is_another(each, sender)}
         else:
             pieces = {*sender.name.split("_"), *_IDS.findall(sender.name)}
             identified = {each for piece in pieces for each in self.identified(piece)}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import UserError
-from .moodle_columns import PARTICIPANT, worksheet_columns
+from .moodle_columns import PARTICIPANT, participant_word, worksheet_columns
 from .moodle_status import Status
 from .people import People, Person, System, squashed
 from .sheet import Row, Sheet, no_header, number_in
@@ -31,6 +31,7 @@ _HEADERS = {
 _WORDS = {field: list(map(squashed, names.split(","))) for field, names in _HEADERS.items()}
 _IDENTITY = ("id", "login", "number", "email")
 _ABOUT_A_PERSON = (*_IDENTITY, "name", "first", "last")
+_NARROWEST_WORKSHEET = 5
 # In other languages, these are known by their order and contents.
 _MOODLE_HEADERS = {
     "grade": "grade",
@@ -58,13 +59,15 @@ def _is_blackboard(header: list[str]) -> bool:
     return any(re.search(r"\] *\|\d+$", cell) for cell in header)
 
 
-def _header_score(cells: list[str]) -> int:
+def _header_score(cells: list[str]) -> float:
     columns = _columns(cells)
     if columns.keys() & _IDENTITY:
         return 1 + len(columns)
     # It may be Moodle's, in a language that we have no words for. The rows below will tell.
     titles = [cell for cell in cells if cell and number_in(cell) is None]
-    return int(len(titles) >= 5 and not PARTICIPANT.fullmatch(cells[0]))
+    if len(titles) < _NARROWEST_WORKSHEET or re.search(r"\d", titles[0]):
+        return 0
+    return 1 - 1 / len(titles)  # the widest such row, but never above one with words that we know
 
 
 class Roster:
@@ -81,7 +84,8 @@ class Roster:
             self.rows.setdefault(person, []).append(row)
         if not self.rows:
             raise UserError(f"{path} lists no students.")
-        self.people = People(self.rows)
+        ids = [row[self.columns.get("id")] for row in self.sheet.rows]
+        self.people = People(self.rows, participant_word(ids))
         for person, (row, *_) in self.rows.items():
             if not self.people.same_as(person):
                 raise self.sheet.mistake(
@@ -113,17 +117,18 @@ class Roster:
             id = next(n for n, title in enumerate(self.sheet.header) if title)
             if id in self.columns.values():
                 return {}
-        with_digits = [row for row in self.sheet.rows if re.search(r"\d", row[id])]
-        participants = [row for row in with_digits if PARTICIPANT.fullmatch(row[id])]
-        if len(participants) <= len(with_digits) / 2:
+        if not participant_word([row[id] for row in self.sheet.rows]):
             return {}
+        participants = [row for row in self.sheet.rows if PARTICIPANT.fullmatch(row[id])]
         named = {
             field: header.index(title)
             for title, field in _MOODLE_HEADERS.items()
             if title in header
         }
         columns = worksheet_columns(participants, {**self.columns, **named, "id": id})
-        by_words = "identifier" in header or {"id", "status"} <= self.columns.keys()
+        by_words = "id" in self.columns and (
+            "identifier" in header or "status" in self.columns or len(header) > 6
+        )
         by_structure = {"maximum", "graded"} <= columns.keys()
         return columns if by_words or by_structure else {}
 
@@ -133,7 +138,7 @@ class Roster:
         for row in (row for row in self.sheet.rows if row.number not in summaries):
             id, login, number, email = (self._cell(row, field) for field in _IDENTITY)
             if self.system == "Moodle":
-                id = found[1] if (found := PARTICIPANT.fullmatch(id)) else ""
+                id = found[2] if (found := PARTICIPANT.fullmatch(id)) else ""
             elif self.system == "Blackboard":
                 id = login
             elif self.system == "":

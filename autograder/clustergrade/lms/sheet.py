@@ -55,14 +55,15 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def no_header(path: Path) -> UserError:
     return UserError(
-        f"{path} has no header row that names the students, such as ID, Username or Email."
+        f"{path} has no header row that names the students, such as ID, Username or Email, "
+        "and is not a Moodle worksheet in points with its columns as they were downloaded."
     )
 
 
 class Sheet:
     """`is_header` scores a row's cells; the best row near the top, by any separator, is the header."""
 
-    def __init__(self, path: Path, is_header: Callable[[list[str]], int]) -> None:
+    def __init__(self, path: Path, is_header: Callable[[list[str]], float]) -> None:
         if not path.is_file():
             raise UserError(f"There is no file {path}.")
         if path.stat().st_size > MAX_SHEET:

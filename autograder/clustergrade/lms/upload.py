@@ -25,9 +25,9 @@ def upload(roster: Roster, column: Column, marks: Mapping[int, str]) -> bytes:
 def _identity(roster: Roster) -> set[int]:
     header, known = roster.sheet.header, roster.columns
     if roster.system == "Moodle":
-        # It needs the time of grading, and would take the comments that come after that.
-        end = known["graded"] + 1 if "graded" in known else known.get("comments", len(header))
-        return set(range(end))
+        # It needs the time of grading. In any language, the comments come after that.
+        up_to_grading = range(known.get("graded", len(header) - 1) + 1)
+        return {*up_to_grading, *known.values()} - {known.get("comments", -1)}
     if roster.system == "Canvas":
         fields = ["name", "first", "last", "id", "number", "login", "section"]
         more = {n for n, title in enumerate(header) if squashed(title) in _CANVAS_IDENTITY}
