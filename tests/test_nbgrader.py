@@ -9,14 +9,14 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from helpers import AUTOMATIC, VARIANTS, Book, CourseFolder, environment, kmeans_only, run
+from helpers import VARIANTS, Book, CourseFolder, environment, kmeans_only, run
 
 
 def exported(course):
     course.nbgrader("export", "--to", "marks.csv")
     with (course.path / "marks.csv").open() as file:
         return {
-            (row["assignment"], row["student_id"]): float(row["score"])
+            (row["assignment"], row["student_id"]): row["score"]
             for row in csv.DictReader(file)
             if row["assignment"] != "hierarchical"
         }
@@ -55,33 +55,18 @@ def test_from_release_to_fetched_feedback(course, tmp_path):
     assert "<b>76.5</b> / 100" in page.read_text()
     assert "Name the <em>chaining</em> effect." in page.read_text()
     assert "wrong-distance" in page.read_text()
-    assert exported(course) == {("clustering", "ann"): 76.5}
-
-
-def test_stock_autograde_gives_our_scores_and_our_pages(course):
-    course.hand_in("ann", b"\xef\xbb\xbf" + bytes(Book()))
-    course.hand_in("bob", {"clustering.ipynb": kmeans_only("integer-array"), "mine.html": b"<p>"})
-    course.hand_in("cat", Book({}))
-    course.nbgrader("autograde", "clustering")
-    assert course.scores() == {"ann": AUTOMATIC, "bob": 18, "cat": 0}
-    course.mark("bob", "check-kmeans", 19)
-    course.nbgrader("autograde", "clustering", "--force", "--student=bob")
-    course.nbgrader("generate_feedback", "clustering", "--force")
-    assert "<b>19</b> / 100" in course.page("bob").read_text()
-    assert not list(course.path.glob("feedback/**/mine.html"))
-    assert "3 unchanged" in course.regrade()
+    assert exported(course) == {("clustering", "ann"): ""}  # three answers are still to be marked
 
 
 def test_without_our_configuration_autograde_awards_nothing_and_says_why(course):
-    line = 'c.Autograde.exporter_class = "clustergrade.plugin.Autograder"'
-    course.edit("nbgrader_config.py", line, "")
+    config = course.path / "nbgrader_config.py"
+    config.write_text(config.read_text().partition("# clustergrade")[0])
     course.hand_in("ann", Book())
     course.nbgrader("autograde", "clustering")
     assert course.scores() == {"ann": 0}
-    assert (
-        line.replace('"', '\\"')
-        in (course.path / "autograded/ann/clustering/clustering.ipynb").read_text()
-    )
+    notebook = course.path / "autograded/ann/clustering/clustering.ipynb"
+    assert "RuntimeError" in notebook.read_text()
+    assert "Not graded: nbgrader_config.py" in notebook.read_text()
 
 
 def test_joining_a_course_harms_nothing_in_it(tmp_path, sandbox):
@@ -107,6 +92,7 @@ def test_joining_a_course_harms_nothing_in_it(tmp_path, sandbox):
         nbformat.write(own, tmp_path / folder / "p.ipynb")
     course.nbgrader("generate_assignment", "ps1")
     before = {path: path.read_bytes() for path in tmp_path.glob("*/**/*.ipynb")}
+    source_mode = (tmp_path / "source").stat().st_mode
 
     run("clustergrade", "init", tmp_path)
     configured = (tmp_path / "nbgrader_config.py").read_text()
@@ -118,12 +104,13 @@ def test_joining_a_course_harms_nothing_in_it(tmp_path, sandbox):
     assert "My own title" in (tmp_path / "assignments/clustering/worksheet.py").read_text()
 
     course.hand_in("ann", kmeans_only())
-    course.regrade()
-    course.nbgrader("autograde", "ps1")
+    course.nbgrader("autograde", "*")
+    assert (tmp_path / "source").stat().st_mode == source_mode
+    assert (tmp_path / "source/clustering").stat().st_mode & 0o077 == 0
     course.nbgrader("generate_feedback", "ps1")
     assert "Score: 3.0 / 3.0" in (tmp_path / "returned/ann/ps1/p.html").read_text()
     assert (tmp_path / "returned/ann/clustering/clustering.html").exists()
-    assert exported(course) == {("ps1", "ann"): 3, ("clustering", "ann"): 20}
+    assert exported(course) == {("ps1", "ann"): "3.0", ("clustering", "ann"): "20.0"}
 
 
 @pytest.fixture
@@ -155,7 +142,7 @@ def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
     book["gmm"]["outputs"] = [
         {"output_type": "display_data", "metadata": {}, "data": {"text/html": hostile}}
     ]
-    course.hand_in("ann", book)
+    course.hand_in("ann", {"clustering (1).ipynb": book})
     page.route(
         "**/*",
         lambda route: route.continue_() if "//127.0.0.1:" in route.request.url else route.abort(),

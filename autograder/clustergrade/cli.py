@@ -163,10 +163,13 @@ def _grade(folder: Path, name: str, jobs: int | None, force: bool, isolate: bool
     with Sandbox(jobs, isolate, [folder]) as sandbox:  # it warms up during the imports
         patching.apply(patching.NO_HELP_TEXTS)
         from .gradebook.batch import open_writer
+        from .gradebook.init import upgrade_advice
         from .grading.pool import Pool
         from .terminal import note, progress, show_summary
 
         course, assignment = _open(folder, name)
+        if advice := upgrade_advice(course, folder):
+            note(advice)
         if not (students := course.students(name)):
             raise UserError(
                 f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` "

@@ -10,6 +10,7 @@ from typing import Any
 from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
+from traitlets.config import Configurable
 
 from .assignment import Assignment
 from .authoring.notebooks import notebook, to_bytes
@@ -18,6 +19,7 @@ from .authoring.variants import read_variants
 from .errors import UserError
 from .gradebook.course import QUIET, Course
 from .gradebook.init import init
+from .plugin.globbing import plain_path
 
 _MARKER = ".clustergrade-demo"
 
@@ -52,19 +54,22 @@ def sample_class(assignment: Assignment) -> dict[str, bytes]:
 
 def _exchange(course: Course, action: str, name: str, student: str = "*") -> None:
     """What `nbgrader release_assignment`, `submit` and the rest each run."""
-    home = course.root / "students" / student
     options: dict[str, Any] = {"config": course.config, "log": QUIET}
     directory = CourseDirectory(assignment_id=name, student_id=student, **options)
-    command = getattr(ExchangeFactory(**options), action)(
-        coursedir=directory,
-        authenticator=Authenticator(**options),
-        assignment_dir=str(home),
-        cache=str(home / ".cache"),
-        **options,
-    )
-    if action == "Collect":
-        command.check_owner = False  # one account plays every student
-    command.start()
+    # The course's config names our classes for a factory that has a parent, as nbgrader's own do.
+    factory = ExchangeFactory(parent=Configurable(config=course.config), log=QUIET)
+    with plain_path(course.root) as root:
+        home = root / "students" / student
+        command = getattr(factory, action)(
+            coursedir=directory,
+            authenticator=Authenticator(**options),
+            assignment_dir=str(home),
+            cache=str(home / ".cache"),
+            **options,
+        )
+        if action == "Collect":
+            command.check_owner = False  # one account plays every student
+        command.start()
 
 
 def run_class(course: Course, assignment: Assignment, grade: Callable[[], None]) -> list[Path]:

@@ -13,6 +13,7 @@ from ..authoring.solutions import solutions
 from ..errors import UserError
 from ..files import digest, write_file, write_folder
 from .course import QUIET, Course
+from .permissions import make_private
 
 
 def build(course: Course, assignment: Assignment) -> None:
@@ -32,6 +33,8 @@ def build(course: Course, assignment: Assignment) -> None:
             gradebook.update_or_create_assignment(name)
         resources = {"nbgrader": {"notebook": name, "assignment": name, "db_url": url}}
         SaveCells(log=QUIET).preprocess(nbformat.from_dict(released), resources)
+        course.folder("source", name).mkdir(parents=True, exist_ok=True)
+        make_private(course, course.folder("source", name))
         for step, book in [("source", solved), ("release", released)]:
             folder = course.folder(step, name)
             write_file(folder / f"{name}.ipynb", to_bytes(book))

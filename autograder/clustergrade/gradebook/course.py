@@ -2,6 +2,7 @@
 
 import logging
 import os
+import stat
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
@@ -12,17 +13,37 @@ from glob import escape, glob
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from jupyter_core.paths import jupyter_config_path
+from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
-from traitlets.config import Application, Config
+from sqlalchemy import make_url
+from traitlets.config import Config
 
 from ..errors import UserError
+from ..files import umask
 
 CONFIG_FILE = "nbgrader_config.py"
 QUIET = logging.getLogger("clustergrade.nbgrader")
 QUIET.addHandler(logging.NullHandler())
 QUIET.propagate = False
+
+
+class _ConfigReader(NbGrader):
+    """nbgrader's own start-up, so that the same files are read in the same order."""
+
+    def init_syspath(self) -> None:
+        # A course may keep plug-ins in its folder. Last on the path, they cannot hide a library.
+        sys.path.append(os.getcwd())
+
+    def init_logging(self, *_: object, **__: object) -> None:
+        """The course's log file is for nbgrader's commands."""
+
+    def migrate_config(self) -> None:
+        """Reading a course should write nothing in the user's home."""
+
+    def exit(self, exit_status: int | str | None = 0) -> None:
+        """traitlets calls this while it handles a bad setting. Let the caller report it."""
+        raise
 
 
 @dataclass(frozen=True)
@@ -33,55 +54,69 @@ class Course:
     @classmethod
     def open(cls, folder: Path) -> "Course":
         """With the configuration that nbgrader would have if it were run in `folder`."""
-        if not (folder / CONFIG_FILE).is_file():
-            raise UserError(
-                f"{folder.resolve()} is not a course, as it has no {CONFIG_FILE}; name one with --course."
-            )
         folder = folder.resolve()
+        not_a_course = UserError(
+            f"{folder} is not a course, as it has no {CONFIG_FILE}; name one with --course."
+        )
+        # The user's own config may lead from the current folder to a course, as it does for
+        # nbgrader. A folder that was named by mistake must not lead there.
+        if not (folder / CONFIG_FILE).is_file() and folder != Path.cwd().resolve():
+            raise not_a_course
         # To create a gradebook nbgrader runs `alembic`, even if our environment is not activated.
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        sys.path.append(str(folder))  # nbgrader lets a course keep its plug-ins here
-        loader = Application(raise_config_file_errors=True, log=QUIET)
+        reader = _ConfigReader(raise_config_file_errors=True, log=QUIET)
         with chdir(folder):
             try:
-                loader.load_config_file(CONFIG_FILE, [str(folder), *jupyter_config_path()])
-                config = loader.config
-                if "course_id" in config.Exchange:  # an older spelling, which nbgrader honours
-                    config.CourseDirectory.course_id = config.Exchange.pop("course_id")
-                directory = CourseDirectory(config=config, log=QUIET)
-                scheme, _, file = directory.db_url.partition(":///")
-                if scheme == "sqlite":
-                    directory.db_url = f"sqlite:///{Path(file).resolve()}"
-                directory.root  # noqa: B018 - its default is the current folder
+                reader.initialize([])
             except Exception as error:
                 raise UserError(
                     f"{folder / CONFIG_FILE} cannot be run: {type(error).__name__}: {error}."
                 ) from error
-        return cls(directory, config)
+            directory = reader.coursedir
+            scheme, _, file = directory.db_url.partition(":///")
+            if scheme == "sqlite":
+                directory.db_url = f"sqlite:///{Path(file).resolve()}"
+        if not any(Path(place, CONFIG_FILE).is_file() for place in (folder, directory.root)):
+            raise not_a_course
+        return cls(directory, reader.config)
 
     @property
     def root(self) -> Path:
         return Path(self.directory.root)
 
     @property
+    def gradebook_file(self) -> Path | None:
+        """None if the gradebook is on a database server."""
+        url = make_url(self.directory.db_url)
+        return Path(url.database) if url.database and url.get_backend_name() == "sqlite" else None
+
+    @property
     def file_mode(self) -> int:
         return 0o664 if self.directory.groupshared else 0o644
 
+    @property
+    def outsiders(self) -> int:
+        """The permission bits of everyone who is not an instructor."""
+        return stat.S_IRWXO if self.directory.groupshared else stat.S_IRWXO | stat.S_IRWXG
+
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
-        """`step` is "source", "release", "submitted", "autograded" or "feedback"."""
+        """`step` is one of nbgrader's, such as "source", "submitted" or "feedback"."""
         name = getattr(self.directory, f"{step}_directory")
         return Path(self.directory.format_path(name, student, assignment))
 
-    def students(self, assignment: str) -> list[str]:
-        """Those who have a submitted folder."""
-        before, after = str(self.folder("submitted", assignment, "\0")).split("\0")
+    def students(self, assignment: str, step: str = "submitted") -> list[str]:
+        """Those who have a folder at that step."""
+        before, after = str(self.folder(step, assignment, "\0")).split("\0")
         found = [path for path in glob(f"{escape(before)}*{escape(after)}") if Path(path).is_dir()]
         students = {path[len(before) : len(path) - len(after)] for path in found}
         return sorted(students - set(self.directory.student_id_exclude.split(",")))
 
     @contextmanager
     def lock(self, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """One writer at a time. The system releases the lock if its holder is killed."""
+        """One writer at a time. The system releases the lock if its holder is killed.
+
+        In a `groupshared` course, the other instructors can replace whatever the holder makes.
+        """
         lock = FileLock(self.root / ".clustergrade.lock", mode=self.file_mode)
         try:
             lock.acquire(timeout=0)
@@ -89,7 +124,8 @@ class Course:
             waiting()
             lock.acquire()
         try:
-            yield
+            with umask(allow=stat.S_IRWXG if self.directory.groupshared else 0):
+                yield
         finally:
             lock.release()
 

@@ -1,12 +1,14 @@
-"""`clustergrade init`: a new nbgrader course, or our assignments in one that exists."""
+"""`clustergrade init`: make an nbgrader course, join one, or bring one up to date."""
 
 import re
+import shlex
 import shutil
 from pathlib import Path
 
-from ..assignment import CONTENT_FOLDERS, SHIPPED, Assignment, assignment_names
+from ..assignment import SHIPPED, Assignment, assignment_names
 from ..errors import UserError
 from ..files import write_file
+from . import hooks, permissions
 from .build import build, refuse_to_overwrite
 from .course import CONFIG_FILE, Course
 
@@ -20,16 +22,20 @@ c.CourseDirectory.course_id = "{course_id}"
 c.CourseDirectory.root = str(course)
 c.Exchange.root = str(course / "exchange")
 """
-_HOOKS = {
-    "Autograde.exporter_class": "Autograder",
-    "GenerateFeedback.exporter_class": "FeedbackPage",
-    "ExchangeFactory.release_feedback": "ReleaseFeedback",
-}
-_PRIVATE = (*CONTENT_FOLDERS, "source", "submitted", "autograded", "feedback")
+
+
+def upgrade_advice(course: Course, opened_in: Path) -> str:
+    """Empty if the course has the settings and permissions that `init` would give it."""
+    if hooks.are_set(course) and permissions.are_set(course):
+        return ""
+    # In a folder with no config of its own, `init` would start a new course.
+    folder = opened_in if (opened_in / CONFIG_FILE).is_file() else course.root
+    command = shlex.join(["clustergrade", "init", str(folder)])
+    return f"This course's settings or permissions are out of date; run `{command}`."
 
 
 def init(folder: Path) -> list[str]:
-    """Adds only what is missing. Returns a warning for each setting that it could not make."""
+    """Adds only what is missing. Returns a warning for each thing that it could not put right."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file, not a folder.")
     if folder.resolve() == SHIPPED:
@@ -37,13 +43,12 @@ def init(folder: Path) -> list[str]:
             f"{folder} is where clustergrade keeps its own content; choose another folder."
         )
     new = not any((folder / name).exists() for name in (CONFIG_FILE, "gradebook.db", "source"))
-    fresh = [folder / name for name in (*_PRIVATE, "gradebook.db") if not (folder / name).exists()]
     if new:
         course_id = re.sub(r"[^\w.-]+", "-", folder.resolve().name).strip("-.") or "course"
         write_file(folder / CONFIG_FILE, _NEW_CONFIG.format(course_id=course_id).encode())
         (folder / "exchange").mkdir(exist_ok=True)
-    elif not (folder / CONFIG_FILE).exists():  # a course that is configured elsewhere
-        write_file(folder / CONFIG_FILE, b"c = get_config()  # noqa: F821\n")
+    else:
+        _ensure_config(folder)
     course = Course.open(folder)
     names = [
         name for name in assignment_names(SHIPPED) if name not in assignment_names(course.root)
@@ -64,30 +69,24 @@ def init(folder: Path) -> list[str]:
     for name in assignment_names(SHIPPED):
         if not (course.folder("source", name) / f"{name}.ipynb").exists():
             build(course, Assignment(course.root, name))
-    # Students must be able to enter the course folder to reach the exchange inside it.
-    shared = 0o070 * course.directory.groupshared
-    for path in fresh:
-        if new and path.name in _PRIVATE:
-            path.mkdir(exist_ok=True)
-        if path.exists():
-            path.chmod(path.stat().st_mode & (0o7700 | shared))
-    return _add_hooks(folder / CONFIG_FILE, course)
-
-
-def _add_hooks(path: Path, course: Course) -> list[str]:
-    lines, warnings = [], []
-    for setting, name in _HOOKS.items():
-        section, key = setting.split(".")
-        ours = f"clustergrade.plugin.{name}"
-        if key not in course.config[section] and (
-            section == "ExchangeFactory" or key not in course.config.BaseConverter
-        ):
-            lines.append(f'c.{setting} = "{ours}"\n')
-        elif course.config[section].get(key) != ours:
-            warnings.append(
-                f"{path} has its own {setting}, which was kept; see the instructor's guide."
-            )
-    if lines:
-        header = "\n# clustergrade takes over for the folders in assignments/, and leaves the rest alone.\n"
-        write_file(path.resolve(), path.read_bytes() + "".join([header, *lines]).encode())
+    # nbgrader reads the config of the folder that it is run in, and then that of the course's root.
+    for place in {folder.resolve(), course.root.resolve()}:
+        _ensure_config(place)
+        hooks.write(place / CONFIG_FILE)
+    warnings = permissions.put_right(course)
+    if "?" in str(course.root) and course.gradebook_file:
+        warnings.append(
+            f"nbgrader reads the course's path only as far as the '?', so the gradebook is "
+            f"{course.gradebook_file}. Keep that file with the course."
+        )
+    if not hooks.are_set(Course.open(folder)):
+        warnings.append(
+            f"clustergrade's lines in {folder / CONFIG_FILE} have no effect; move them to its end."
+        )
     return warnings
+
+
+def _ensure_config(folder: Path) -> None:
+    """A course that is configured elsewhere may have no file of its own."""
+    if not (folder / CONFIG_FILE).exists():
+        write_file(folder / CONFIG_FILE, b"c = get_config()  # noqa: F821\n")

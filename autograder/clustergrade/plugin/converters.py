@@ -1,0 +1,180 @@
+"""`nbgrader autograde`, `generate_assignment`, `generate_feedback` and `generate_solution`.
+
+No setting replaces a converter, and its hooks come too late. Before it calls one it has given up on
+a folder with no notebook, deleted the earlier output, and copied whatever the links point to. So
+the converters' public `start` is wrapped, and the formgrader's buttons go through it too.
+"""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import chdir
+from functools import wraps
+from glob import glob
+from pathlib import Path
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader import api, converters
+from nbgrader.converters import BaseConverter, NbGraderException
+from traitlets import Bool
+
+from ..assignment import Assignment
+from ..errors import UserError
+from ..files import umask
+from ..gradebook.batch import open_writer
+from ..gradebook.build import build
+from ..gradebook.course import Course
+from ..gradebook.init import upgrade_advice
+from ..gradebook.permissions import make_private
+from ..grading.pool import Pool
+from ..sandbox.launcher import Sandbox
+from .bridge import changed, our_assignments
+from .globbing import matching, plain_path
+
+Start = Callable[[BaseConverter], None]
+Action = Callable[[BaseConverter, Course, Assignment], None]
+_stock_start: Start = BaseConverter.start
+
+
+class Autograder(NotebookExporter):
+    """The settings of `nbgrader autograde` for our assignments. As an exporter it is stock's."""
+
+    sandbox = Bool(True, help="Isolate students' code. False is `--no-sandbox`.").tag(config=True)
+
+
+def _autograde(converter: BaseConverter, course: Course, assignment: Assignment) -> None:
+    students = _students(course, assignment.name, "submitted")
+    unknown = [] if converter.create_student else _not_enrolled(course, students)
+    students = [student for student in students if student not in unknown]
+    with open_writer(course, assignment) as writer:
+        due = students if converter.force else sorted(writer.outdated(students))
+    folders = [course.folder("submitted", assignment.name, student) for student in due]
+    _run_hook(converter.run_pre_convert_hook, converter, folders)
+    # One at a time, since this may be inside a Jupyter server, which is not safe to fork.
+    settings = Autograder(parent=converter, config=converter.config)
+    sandbox = Sandbox(1, settings.sandbox, [course.root])
+    with sandbox, open_writer(course, assignment) as writer:
+        summary = writer.grade(Pool(assignment, sandbox), students, converter.force)
+    _run_hook(converter.run_post_convert_hook, converter, folders)
+    if advice := upgrade_advice(course, course.root):
+        converter.log.warning(advice)
+    converter.log.info("Graded %d of %d submissions", len(summary.graded), len(students))
+    for student, reasons in summary.to_look_at.items():
+        for reason in reasons:
+            converter.log.warning("%r needs a look: %r", student, reason)
+    if unknown:
+        raise UserError(f"Not graded, as they are not in the gradebook: {', '.join(unknown)}.")
+
+
+def _generate_feedback(converter: BaseConverter, course: Course, assignment: Assignment) -> None:
+    students = _students(course, assignment.name, "autograded")
+    folders = [course.folder("autograded", assignment.name, student) for student in students]
+    _run_hook(converter.run_pre_convert_hook, converter, folders)
+    with open_writer(course, assignment) as writer:
+        current = writer.redraw(students, None, students if converter.force else ())
+    _run_hook(converter.run_post_convert_hook, converter, folders)
+    converter.log.info("%d feedback pages are up to date", len(current))
+
+
+def _generate_assignment(converter: BaseConverter, course: Course, assignment: Assignment) -> None:
+    release = course.folder("release", assignment.name)
+    if release.exists() and not converter.force:
+        converter.log.info("Skipping existing assignment: %s", release)
+        return
+    folders = [course.folder("source", assignment.name)]
+    _run_hook(converter.run_pre_convert_hook, converter, folders)
+    build(course, assignment)
+    _run_hook(converter.run_post_convert_hook, converter, folders)
+    converter.log.info("Built %s from %s", release, assignment.folder)
+
+
+def _privately(step: str) -> Action:
+    """Stock's own conversion, for one whose output at `step` holds the solutions."""
+
+    def convert(converter: BaseConverter, course: Course, assignment: Assignment) -> None:
+        course.directory.db_url  # noqa: B018 - its default must be worked out from the true root
+        with (
+            course.lock(),
+            umask(deny=course.outsiders),
+            plain_path(course.root) as root,
+            changed(course.directory, root=str(root), assignment_id=assignment.name),
+        ):
+            _stock_start(converter)
+            make_private(course, course.folder(step, assignment.name))
+
+    return convert
+
+
+def _students(course: Course, name: str, step: str) -> list[str]:
+    return matching(course.students(name, step), course.directory.student_id)
+
+
+def _not_enrolled(course: Course, students: list[str]) -> list[str]:
+    with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
+        return sorted(set(students) - {student.id for student in gradebook.students})
+
+
+def _run_hook(hook: Callable[[], None], converter: BaseConverter, folders: list[Path]) -> None:
+    """The instructor's own hook runs once for each folder, as it does under stock nbgrader."""
+    for folder in folders:
+        converter.notebooks = sorted(map(str, folder.glob("*.ipynb")))
+        hook()
+
+
+# Each converter, with the step whose folders it reads and what is done in its place.
+_ACTIONS: dict[type[BaseConverter], tuple[str, Action]] = {
+    converters.Autograde: ("submitted", _autograde),
+    converters.GenerateFeedback: ("autograded", _generate_feedback),
+    converters.GenerateAssignment: ("source", _generate_assignment),
+    converters.GenerateSolution: ("source", _privately("solution")),
+    converters.GenerateSourceWithTests: ("source", _privately("source_with_tests")),
+}
+
+
+def _names_with_notebooks(course: Course, step: str) -> set[str]:
+    """The assignments that stock nbgrader would convert, which may be several if given a pattern."""
+    directory = course.directory
+    folder, student = getattr(directory, f"{step}_directory"), directory.student_id
+    pattern = directory.format_path(folder, student, directory.assignment_id)
+    named = re.compile(directory.format_path(folder, ".*", "(.*)", escape=True))
+    notebooks = glob(os.path.join(pattern, f"{directory.notebook_id}.ipynb"))
+    matches = (named.match(os.path.dirname(path)) for path in notebooks)
+    return {os.path.normpath(match[1]) for match in matches if match}
+
+
+def _convert(converter: BaseConverter, ours: list[str], step: str, action: Action) -> None:
+    """As in stock nbgrader, one assignment's failure does not hold back the rest."""
+    course, failures = Course(converter.coursedir, converter.config), []
+    names = _names_with_notebooks(course, step)
+    names |= {name for name in ours if step == "source" or _students(course, name, step)}
+    if not names:
+        folder = course.folder(step, course.directory.assignment_id, course.directory.student_id)
+        converter.log.error("There is no work at %s", folder)
+        raise NbGraderException(f"There is no work at {folder}")
+    for name in sorted(names):
+        try:
+            if name in ours:
+                with chdir(course.root):
+                    action(converter, course, Assignment(course.root, name))
+            else:
+                with changed(course.directory, assignment_id=name):
+                    _stock_start(converter)
+        except UserError as error:
+            converter.log.error("%s", error)
+            failures.append(str(error))
+        except NbGraderException as error:
+            failures.append(str(error))
+    if failures:
+        raise NbGraderException("\n".join(failures))
+
+
+def take_over_converters() -> None:
+    @wraps(_stock_start)
+    def start(converter: BaseConverter) -> None:
+        kinds = [kind for kind in _ACTIONS if isinstance(converter, kind)]
+        if kinds and (ours := our_assignments(converter.coursedir)):
+            _convert(converter, ours, *_ACTIONS[kinds[0]])
+        else:
+            _stock_start(converter)
+
+    BaseConverter.start = start
