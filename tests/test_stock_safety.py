@@ -113,9 +113,8 @@ def course(graded_course, tmp_path):
 
 def test_collect_takes_nothing_that_is_not_the_students_own(graded_course):
     course = graded_course
-    (course.path / "submitted/unpacked/clustering/notes.html").rename(course.path / "aside")
     found = contents(*(course.path / step for step in ("submitted", "autograded", "feedback")))
-    (course.path / "aside").rename(course.path / "submitted/unpacked/clustering/notes.html")
+    del found[course.path / "submitted/unpacked/clustering/notes.html"]  # it was not collected
     assert (course.path / SOLUTIONS).read_bytes() not in found.values()
     assert [path for path, data in found.items() if SECRET.encode() in data] == []
     scores = course.scores()

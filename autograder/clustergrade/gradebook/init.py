@@ -76,7 +76,7 @@ def init(folder: Path) -> list[str]:
     warnings = permissions.put_right(course)
     if "?" in str(course.root) and course.gradebook_file:
         warnings.append(
-            f"nbgrader reads the course's path only as far as the '?', so the gradebook is "
+            "nbgrader reads the course's path only as far as the '?', so the gradebook is "
             f"{course.gradebook_file}. Keep that file with the course."
         )
     if not hooks.are_set(Course.open(folder)):

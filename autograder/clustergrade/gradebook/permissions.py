@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..assignment import CONTENT_FOLDERS, assignment_names
-from .course import Course
+from .course import CONFIG_FILE, Course
 
 _SOLUTION_STEPS = ("source", "solution")
 _STUDENT_STEPS = ("submitted", "autograded", "feedback")
@@ -66,7 +66,7 @@ def _shared_paths(course: Course) -> set[Path]:
     """All that another instructor of a `groupshared` course must be able to replace."""
     if not course.directory.groupshared:
         return set()
-    paths = {course.root / name for name in (".clustergrade.lock", "exchange")}
+    paths = {course.root / name for name in (CONFIG_FILE, ".clustergrade.lock", "exchange")}
     if course.gradebook_file:
         paths.add(course.gradebook_file)
     for folder in _our_folders(course):
