@@ -18,9 +18,10 @@ BIN := .venv/bin
 demo: .venv/ready
 	$(BIN)/clustergrade demo
 
+# Four workers even on two cores, since the tests spend much of their time waiting for processes.
 test: .venv/browser
 	$(BIN)/python -m compileall -q autograder
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile
 
 lint: .venv/ready
 	$(BIN)/ruff check
@@ -36,6 +37,7 @@ benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.grading hierarchical --record
 	$(BIN)/python -m benchmarks.grading clustering --realistic --record
 	$(BIN)/python -m benchmarks.chart
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.patches clustering
 	$(BIN)/python -m benchmarks.large_class
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.serial
 

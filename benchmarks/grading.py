@@ -13,6 +13,9 @@ from pathlib import Path
 
 from clustergrade.assignment import SHIPPED, Assignment
 from clustergrade.authoring.notebooks import KIT, Notebook, notebook, to_bytes
+from clustergrade.gradebook.book import Book
+from clustergrade.gradebook.course import Course
+from clustergrade.grading.scores import all_flags
 
 from .classes import draw_class, hand_in
 from .timing import compile_bytecode, show, timed
@@ -60,6 +63,14 @@ def time_stock(ours: Path, assignment: Assignment, books: list[Notebook], parts:
     return time.monotonic() - started
 
 
+def flagged(course: Path, name: str) -> int:
+    opened = Course.open(course)
+    assignment = Assignment(opened.root, name)
+    with Book(opened, assignment) as book:
+        results = book.snapshot()[1].values()
+    return sum(bool(all_flags(assignment.worksheet, result)) for result in results)
+
+
 def time_one_file(ours: Path, name: str, books: list[Notebook]) -> None:
     folder, pairs = ours / "release" / name, []
     for book in books[:5]:
@@ -98,6 +109,7 @@ def main() -> None:
 
         # Before, between and after the peer's runs, as a shared machine's speed drifts.
         ours, runs, peers = Path(folder, "ours-0"), [cold(0)], {}
+        show("  submissions that were flagged", flagged(ours, name), "")
         cores = len(os.sched_getaffinity(0))
         splits = {"nbgrader": 1} | ({} if any(shares) else {"nbgrader, split by hand": cores})
         for peer, parts in {} if options.alone else splits.items():

@@ -19,7 +19,7 @@ from pathlib import Path
 from clustergrade.assignment import SHIPPED, Assignment, assignment_names
 from clustergrade.authoring.solutions import solutions
 from clustergrade.grading.pool import Pool
-from clustergrade.verify import grade_answers
+from clustergrade.grading.proof import grade_answers
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
@@ -121,7 +121,7 @@ def _survives(mutant: Mutant, assignment: Assignment, launcher: Launcher) -> boo
     results = grade_answers(
         {mutant.question: mutant.source}, [mutant.question], assignment, launcher
     )
-    return results[mutant.question].fraction == 1
+    return results.questions[mutant.question].fraction == 1
 
 
 def main() -> None:

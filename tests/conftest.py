@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from clustergrade.grading.grader import grade
 from clustergrade.intake.choose import read_submission
-from downloads import Lms
+from downloads import Lms, write_tree
 from helpers import CLUSTERING, CourseFolder, run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -25,14 +25,26 @@ def sandbox():
 
 
 @pytest.fixture(scope="session")
-def graded(sandbox, tmp_path_factory):
-    """Grades a .py file's text, or a notebook's bytes, in the real sandbox."""
+def read(tmp_path_factory):
+    """Takes in a .py file's text, a notebook's bytes, or a folder's files by name."""
+
+    def read_work(work, assignment=CLUSTERING):
+        folder = tmp_path_factory.mktemp("work")
+        if isinstance(work, dict):
+            return read_submission(write_tree(folder, work), assignment)
+        path = folder / ("a.py" if isinstance(work, str) else "a.ipynb")
+        path.write_bytes(work.encode() if isinstance(work, str) else work)
+        return read_submission(path, assignment)
+
+    return read_work
+
+
+@pytest.fixture(scope="session")
+def graded(sandbox, read):
+    """Grades whatever `read` takes, in the real sandbox."""
 
     def grade_work(work, only=None, launcher=sandbox.launcher, assignment=CLUSTERING):
-        path = tmp_path_factory.mktemp("work") / ("a.py" if isinstance(work, str) else "a.ipynb")
-        path.write_bytes(work.encode() if isinstance(work, str) else work)
-        submission = read_submission(path, assignment)
-        return grade(submission, assignment, launcher, only=only)
+        return grade(read(work, assignment), assignment, launcher, only=only)
 
     return grade_work
 

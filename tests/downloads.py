@@ -5,8 +5,6 @@ import io
 import zipfile
 from pathlib import Path
 
-from clustergrade.assignment import Assignment
-from clustergrade.gradebook.course import Course
 from clustergrade.gradebook.exporting import export_feedback, export_marks
 from clustergrade.gradebook.importing import import_download
 from helpers import SOLVED, Book, kmeans_only
@@ -49,7 +47,6 @@ BLACKBOARD = {
     "Lab_3_a_okafor_attempt_2027-02-27-09-00-00_lab3.ipynb": BLANK,
     "Lab_3_a_okafor_attempt_2027-03-01-16-12-09_lab3.ipynb": RIGHT,
     "Lab_3_a_okafor_attempt_2027-03-01-16-12-09.txt": b"Name: Ada Okafor (a_okafor)\r\nAssignment: Lab_3\r\n",
-    "Lab_3_a_okafor_attempt_2027-03-02-08-00-00_cover.pdf": b"%PDF",
     "Lab_3_00417_poging_2027-03-01-10-00-00_my_lab_2.ipynb": HALF,
 }
 BLACKBOARD_SHEET = """\
@@ -83,7 +80,7 @@ class Lms:
 
     @property
     def opened(self):
-        return Course.open(self.course.path), Assignment(self.course.path, self.course.name)
+        return self.course.opened
 
     def sheet(self, text):
         path = self.beside / "sheet.csv"

@@ -19,6 +19,7 @@ from clustergrade.authoring.variants import read_variants
 from clustergrade.gradebook.batch import open_writer
 from clustergrade.gradebook.course import Course
 from clustergrade.grading.pool import Pool
+from clustergrade.grading.scores import all_flags
 from clustergrade.sandbox.launcher import Sandbox
 from clustergrade.terminal import show_summary
 
@@ -113,11 +114,19 @@ def total(result, assignment=CLUSTERING):
     return round(sum(task.points * result.questions[task.id].fraction for task in tasks), 2)
 
 
+def reasons(result, assignment=CLUSTERING):
+    return [flag.reason for flag in all_flags(assignment.worksheet, result)]
+
+
 @dataclass
 class CourseFolder:
     path: Path
     sandbox: Sandbox
     name: str = "clustering"
+
+    @property
+    def opened(self):
+        return Course.open(self.path), Assignment(self.path, self.name)
 
     def hand_in(self, student, files, timestamp=ON_TIME):
         """As `nbgrader collect` leaves it."""
@@ -136,7 +145,7 @@ class CourseFolder:
 
     def regrade(self, force=False):
         """`grade` without starting Python again, for tests that run it many times."""
-        course, assignment = Course.open(self.path), Assignment(self.path, self.name)
+        course, assignment = self.opened
         with open_writer(course, assignment) as writer, redirect_stdout(io.StringIO()) as said:
             summary = writer.grade(
                 Pool(assignment, self.sandbox), course.students(self.name), force

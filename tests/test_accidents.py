@@ -178,18 +178,14 @@ CLASS = (
 )
 GUESSES = {
     "abandoned-draft": (
-        {NAME: Book().insert("check-kmeans", "def kmeans(k, X):\n    pass")},
+        {NAME: Book().insert("kmeans", "def kmeans(k, X):\n    return 0")},
         AUTOMATIC,
         "an earlier, better one was marked",
     ),
     "second-guess": (
-        {
-            NAME: Book()
-            .insert("check-iris-elbow", "iris_inertias = []")
-            .insert("check-linkage", "smallest_cluster = 3")
-        },
-        AUTOMATIC - 1,
-        "iris-elbow was answered in several cells",
+        {NAME: Book().insert("check-linkage", "smallest_cluster = 3")},
+        AUTOMATIC,
+        "linkage was marked at its check cell, but a later cell changes it",
     ),
     "misspelt": (
         {NAME: Book().answer("means", SOLVED["means"].replace("cluster_means", "cluster_mean"))},

@@ -21,6 +21,7 @@ from helpers import (
     VARIANTS,
     Book,
     kmeans_only,
+    reasons,
     run,
     total,
     without_landlock,
@@ -205,7 +206,7 @@ def test_an_answer_that_fails_only_because_it_is_confined_needs_review(graded):
     result = graded(
         KMEANS.replace("    rng =", "    __import__('subprocess').run(['/bin/true'])\n    rng =")
     )
-    assert "the sandbox forbids" in result.questions["kmeans"].review
+    assert reasons(result) == ["forbidden"]
 
 
 def test_a_link_in_a_submission_is_not_followed(course):

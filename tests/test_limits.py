@@ -21,7 +21,7 @@ assignment = Assignment(SHIPPED, "clustering")
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 600 * 2**20,) * 2)
 for folder in sorted(Path(sys.argv[1]).iterdir()):
     work = read_submission(folder, assignment)
-    print(folder.name, work.unreadable, work.review)
+    print(folder.name, bool(work.obstacle), work.obstacle.for_staff)
 """
 
 
@@ -45,6 +45,7 @@ def test_oversized_input_is_refused_with_its_cause(tmp_path):
         "cells": ("a.ipynb", json.dumps({"cells": [{}] * 3000}).encode(), "more than 2000 cells"),
         "code": ("a.py", b"x = 1\n" * 10**6, "more than 2 MB of code"),
         "deep": ("d/" * 30 + "a.py", b"x = 1", "folders more than 20 deep"),
+        "lines": ("a.py", b"x = 1\n" * 30_000, "more than 20,000 lines"),
         "nested": ("a.ipynb", b'{"cells": ' + b"[" * 10**5, "nested too deeply"),
         "values": ("a.ipynb", b'{"cells": [' + b"{}," * 10**7, "more than 3,000,000 JSON values"),
         "zips": ("a.zip", nested, "archives more than 3 deep"),
@@ -110,10 +111,8 @@ def test_hangs_share_one_allowance(graded, hang_budget):
 
 
 def test_slow_correct_code_passes(graded):
-    slow = (
-        "    end = time.process_time() + 0.4\n    while time.process_time() < end: pass\n    rng ="
-    )
-    assert total(graded("import time\n" + KMEANS.replace("    rng =", slow))) == 20
+    slow = "    end = os.times().user + 0.4\n    while os.times().user < end: sum(range(999))\n    rng ="
+    assert total(graded("import os\n" + KMEANS.replace("    rng =", slow))) == 20
 
 
 @pytest.mark.parametrize(
@@ -139,4 +138,4 @@ def test_work_that_exhausts_its_budget_keeps_what_it_earned_and_needs_review(gra
         bytes(Book().prefix("gmm", "import os\n" + "os._exit(0)\n" * 50)), only=["assign", "gmm"]
     )
     assert total(result) == 5
-    assert "too many times" in result.questions["gmm"].review
+    assert [flag.reason for flag in result.questions["gmm"].flags] == ["over_budget"]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from clustergrade.feedback.page import render_page
+from clustergrade.flags import Reason, flag
 from clustergrade.gradebook.autograded import autograded_notebook
 from clustergrade.grading.grader import ungraded
 from clustergrade.intake.choose import read_submission
@@ -52,9 +53,9 @@ def take_in(tmp_path_factory):
     def read(data):
         path.write_bytes(data)
         work = read_submission(path, CLUSTERING)
-        assert work.review if work.unreadable else set(work.blocks) >= set(SOLVED)
-        assert "the grader failed" not in work.review
-        result = ungraded(work, CLUSTERING, "only read")
+        assert work.obstacle or set(work.blocks) >= set(SOLVED)
+        assert not (work.obstacle and work.obstacle.secret)
+        result = ungraded(work, CLUSTERING, flag(Reason.GRADER_FAILED))
         json.loads(autograded_notebook(WORKSHEET, work, result))
         marks = Marks("ann", dict.fromkeys(result.questions, Mark(None)))
         assert render_page(WORKSHEET, result, marks, work, "").endswith("</html>")
@@ -129,7 +130,7 @@ def mixed(graded):
 
 def marks(result):
     return {
-        id: (each.fraction, each.review, bool(each.answer))
+        id: (each.fraction, each.flags, bool(each.answer))
         for id, each in result.questions.items()
         if id in CLUSTERING.questions
     } | {"iris-grid": result.questions["iris-grid"].fraction}

@@ -111,8 +111,10 @@ def test_changing_checks_and_points_after_grading(course):
 
     course.edit("reference/clustering.py", "smallest_cluster = 2", "smallest_cluster = 3")
     assert "9 -> 8: bob" in course.regrade()
-    course.edit("assignments/clustering/checks/written.py", "reference.worst_linkage", "1 / 0")
-    assert "ZeroDivisionError: division by zero; the earlier mark was kept" in course.regrade()
+    # It breaks on these answers and not on the model's, so the grader's proof of itself passes.
+    breaks = "reference.smallest_cluster + 0 / (student.value('smallest_cluster') - 2)"
+    course.edit("assignments/clustering/checks/written.py", "reference.smallest_cluster", breaks)
+    assert "ZeroDivisionError: division by zero); the earlier mark was kept" in course.regrade()
     assert course.scores()["bob"] == 8
 
     released = (course.path / "release/clustering/clustering.ipynb").read_bytes()

@@ -8,7 +8,7 @@ import pytest
 
 from clustergrade.assignment import SHIPPED
 from clustergrade.authoring.notebooks import template, to_bytes
-from helpers import CLUSTERING, HIERARCHICAL, Book, run, solved, total
+from helpers import CLUSTERING, HIERARCHICAL, Book, reasons, run, solved, total
 
 AUTOMATIC = {"clustering": 90, "hierarchical": 93}
 KEYS = {
@@ -57,14 +57,14 @@ def test_the_template_scores_nothing(graded, assignment):
     result = graded(
         notebook_in(SHIPPED / "student_template", assignment).read_bytes(), assignment=assignment
     )
-    assert (total(result, assignment), result.reviews, result.repairs) == (0, [], [])
+    assert (total(result, assignment), reasons(result, assignment), result.repairs) == (0, [], [])
 
 
 def test_the_source_cells_copied_into_the_template_earn_everything(built, graded, assignment):
     cells = sources(notebook_in(built.path / "source", assignment))
     book = Book({id: cells[id] for id in solved(assignment)}, assignment)
     result = graded(bytes(book), assignment=assignment)
-    assert (total(result, assignment), result.reviews, result.repairs) == (
+    assert (total(result, assignment), reasons(result, assignment), result.repairs) == (
         AUTOMATIC[assignment.name],
         [],
         [],

@@ -47,7 +47,7 @@ def standing(course):
 
 
 def test_its_results_flags_and_rubrics_can_be_read_before_anything_is_regraded(released, tmp_path):
-    course, assignment = Lms(released).opened
+    course, assignment = released.opened
     with MarkStore(course, assignment) as store:
         desk = Desk(course, assignment, store)
         assert desk.marks.scheme("blobs-elbow-why").items[0].text == "My own item."

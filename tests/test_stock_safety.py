@@ -67,7 +67,7 @@ def is_private(path):
 
 
 RIGHT = {
-    "plain": {NOTEBOOK: kmeans_only(), "mine.html": b"<p>"},
+    "plain": {NOTEBOOK: kmeans_only(), "mine.html": b""},
     "renamed": {"clustering (1).ipynb": kmeans_only()},
     "script": {"answers.py": KMEANS.encode()},
     "zip[1]": {"work.zip": zipped(NOTEBOOK, kmeans_only())},

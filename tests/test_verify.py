@@ -34,7 +34,7 @@ def test_a_lax_check_and_a_broken_one_are_reported_with_their_lines(course):
     assert re.search(
         r"written.py, line \d+: species-counts should get wrong-answer \(0% to 0%\)", said
     )
-    assert re.search(r"A check broke at .*checks/written.py, line \d+: AttributeError", said)
+    assert re.search(r"could not be run \(.*checks/written.py, line \d+: AttributeError", said)
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
 """Finding an assignment's content, in a course or in the installed package, and loading it."""
 
 import importlib
-import importlib.metadata
 import sys
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
+from . import fingerprints
 from .authoring.rubrics import Rubric, Settings, read_toml
+from .authoring.solutions import solutions
+from .authoring.template import Template
+from .authoring.wording import read_wording
 from .authoring.worksheet import Worksheet, read_worksheet
 from .errors import UserError
 from .files import digest
@@ -20,7 +23,6 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the content inside the package; a checkout has it at the top.
 SHIPPED = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parents[1]
 CONTENT_FOLDERS = ("assignments", "reference")
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "matplotlib", "pandas", "seaborn")
 
 
 def assignment_names(root: Path) -> list[str]:
@@ -82,19 +84,30 @@ class Assignment:
         return sorted([*self.folder.glob(f"{module}.py"), *self.folder.glob(f"{module}/**/*.py")])
 
     @cached_property
+    def solved(self) -> dict[str, str]:
+        """The model answer to each question, as the source of its cell."""
+        return solutions(self.worksheet, self.reference)
+
+    @cached_property
+    def template(self) -> Template:
+        return Template(self.worksheet, self.solved, read_wording(self.folder))
+
+    @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that could change a result. Points cannot."""
-        engine = [
-            path
-            for path in sorted(PACKAGE.rglob("*.py"))
-            if "content" not in path.relative_to(PACKAGE).parts
-        ]
-        files = [*engine, *self.sources("checks"), *self.sources("selfchecks"), self.reference]
-        cells = [(cell.id, cell.source) for cell in self.worksheet.cells if cell.kind != "text"]
-        versions = [importlib.metadata.version(library) for library in _LIBRARIES]
-        return digest(
-            [*(path.read_bytes() for path in files if path.exists()), self.files, cells, versions]
-        )
+        """Changes with anything that could change what a `Submission` earns. Points cannot."""
+        prose = {task.id.replace("-", "_") for task in self.worksheet.tasks if task.prose}
+        checks = fingerprints.of_checks(self.root, self.folder, self.reference, prose)
+        code = [(cell.id, cell.source) for cell in self.worksheet.cells if cell.kind != "text"]
+        return digest([fingerprints.of_engine(), checks, self.files, code])
+
+    @cached_property
+    def wording(self) -> str:
+        """Changes with the points, and with the text by which a student's own is told apart."""
+        return digest([self.worksheet.fingerprint, read_wording(self.folder)])
+
+    @cached_property
+    def self_checks(self) -> dict[str, Question]:
+        return replace(self, checks="selfchecks").questions
 
     @cached_property
     def questions(self) -> dict[str, Question]:

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from . import patching
 from .errors import UserError
 from .sandbox.launcher import ONE_THREAD, Sandbox
 
@@ -161,7 +160,6 @@ def grade(
 def _grade(folder: Path, name: str, jobs: int | None, force: bool, isolate: bool | None) -> None:
     started = time.monotonic()
     with Sandbox(jobs, isolate, [folder]) as sandbox:  # it warms up during the imports
-        patching.apply(patching.NO_HELP_TEXTS)
         from .gradebook.batch import open_writer
         from .gradebook.init import upgrade_advice
         from .grading.pool import Pool
@@ -304,7 +302,6 @@ def check(
 ) -> None:
     """Grade loose files, with the course's assignments or the shipped ones. Writes nothing."""
     with Sandbox(1 if len(files) == 1 else jobs, not no_sandbox, [course]) as sandbox:
-        patching.apply(patching.NO_HELP_TEXTS)
         from .grading import loose
         from .terminal import show_file
 

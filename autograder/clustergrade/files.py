@@ -60,6 +60,11 @@ def keep_foreign(path: Path, signature: bytes) -> list[str]:
         file.seek(size - reach)
         if signature in start or signature in file.read():
             return []
+    return back_up(path)
+
+
+def back_up(path: Path) -> list[str]:
+    """Copy the file to a new `.bak` beside it. Returns what to tell the user."""
     backups = (path.with_name(f"{path.name}.{n}.bak") for n in itertools.count(1))
     kept = next(each for each in backups if not each.exists())
     with _draft_of(kept, private=True) as draft:

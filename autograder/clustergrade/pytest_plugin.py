@@ -63,10 +63,20 @@ class Checks(pytest.File):
         except UserError as error:
             pytest.exit(str(error), returncode=2)
 
+    def message(self, question: str) -> str:
+        from .grading.scores import message
+
+        task = self.assignment.template.tasks[question]
+        return message(task, self.assignment.worksheet, self.result, for_staff=True)
+
     def collect(self) -> Iterator["OneCheck"]:
         for question in self.assignment.questions.values():
             for check in question.checks:
                 yield OneCheck.from_parent(self, name=f"{question.id}::{check.name}")
+
+
+def _printable(text: str) -> str:
+    return "".join(each for each in text if each.isprintable())
 
 
 class OneCheck(pytest.Item):
@@ -76,16 +86,16 @@ class OneCheck(pytest.Item):
         question = self.parent.result.questions[id]
         outcome = next((each for each in question.outcomes if each.check == name), None)
         if outcome is None:
-            pytest.fail(f"Needs review: {question.review}.", pytrace=False)
+            pytest.fail(_printable(self.parent.message(id)), pytrace=False)
         if outcome.skipped:
             pytest.skip("an earlier check failed")
         if not outcome.passed:
             found = (
                 f"[{outcome.fault}] {outcome.seen} {outcome.hint}"
                 if outcome.fault
-                else outcome.review
+                else f"The check broke at {outcome.broke}"
             )
-            pytest.fail("".join(each for each in found if each.isprintable()), pytrace=False)
+            pytest.fail(_printable(found), pytrace=False)
 
     def reportinfo(self) -> tuple[Any, int, str]:
         return self.path, 0, self.name

@@ -4,42 +4,60 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from .flags import Flag
 from .kit.questions import Outcome
+
+# In place of a question, for the code of a script that sets none of the names that are asked for.
+UNPLACED = ""
+Role = Literal["setup", "answer", "own", "loose"]
 
 
 @dataclass(frozen=True)
 class Piece:
-    """A cell to run or to read. `text` and `images` are the outputs that were saved with it."""
+    """A cell to run or to read. `text`, `images` and `ran` come from the outputs saved with it.
 
-    role: Literal["setup", "answer", "own"]
+    A "setup" was given. An "answer" is the question's own cell, and "own" is one that the student
+    added beside it. A "loose" one has no landmark near it, so its question is only a guess.
+    """
+
+    role: Role
     source: str
     prose: bool = False
     text: str = ""
     images: tuple[str, ...] = ()  # base64 PNG
+    ran: bool = False  # without an error, on the student's machine
+    after_check: bool = False
 
 
 @dataclass(frozen=True)
 class Submission:
-    """`blocks` has each question's cells, in the worksheet's order.
-
-    Code that cannot be divided among the questions, such as a script, is under `WHOLE`.
-    """
+    """`blocks` has each question's cells, in the order in which the questions are to run."""
 
     blocks: dict[str, list[Piece]]
     file: str = ""
     repairs: list[str] = field(default_factory=list)
-    review: str = ""
-    unreadable: bool = False
+    flags: list[Flag] = field(default_factory=list)
+    obstacle: Flag | None = None  # why there is nothing to run
     support: dict[str, bytes] = field(default_factory=dict)  # other files, which the code may open
+    unmarked_files: list[str] = field(default_factory=list)  # which only a person can read
+    notes: str = ""  # prose from outside the written answers
+    passed: tuple[str, ...] = ()  # the questions whose saved self-check says so
+    versions: dict[str, str] = field(default_factory=dict)  # on the student's machine, if saved
+
+    @property
+    def standalone(self) -> bool:
+        """Whether it was written without the template."""
+        return UNPLACED in self.blocks
+
+    @property
+    def has_work(self) -> bool:
+        return any(map(self.written, self.blocks))
 
     def written(self, question: str) -> list[Piece]:
         return [piece for piece in self.blocks.get(question, []) if piece.role != "setup"]
 
     def answer(self, question: str) -> str:
         return "\n\n".join(piece.source for piece in self.written(question))
-
-
-WHOLE = ""
 
 
 @dataclass(frozen=True)
@@ -49,23 +67,47 @@ class QuestionResult:
     answer: str = ""
     outcomes: list[Outcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # lines that had to be skipped
-    review: str = ""
+    flags: list[Flag] = field(default_factory=list)
 
     @property
     def fraction(self) -> float:
-        weight = sum(outcome.weight for outcome in self.outcomes)
-        earned = sum(outcome.weight * outcome.credit for outcome in self.outcomes)
-        return earned / weight if weight else 0.0
+        return fraction(self.outcomes)
+
+    @property
+    def blank(self) -> bool:
+        return not self.answer and unattempted(self.outcomes)
+
+
+def fraction(outcomes: list[Outcome]) -> float:
+    weight = sum(outcome.weight for outcome in outcomes)
+    earned = sum(outcome.weight * outcome.credit for outcome in outcomes)
+    return earned / weight if weight else 0.0
+
+
+def all_passed(outcomes: list[Outcome]) -> bool:
+    return bool(outcomes) and all(outcome.passed for outcome in outcomes)
+
+
+def unattempted(outcomes: list[Outcome]) -> bool:
+    return all(outcome.fault == "not-attempted" or outcome.skipped for outcome in outcomes)
 
 
 @dataclass(frozen=True)
 class Result:
     questions: dict[str, QuestionResult]
-    whole: str = ""  # the code under `WHOLE`
+    unplaced: str = ""  # the code under `UNPLACED`
     repairs: list[str] = field(default_factory=list)
-    ungraded: str = ""  # why nothing could be marked
-    kept: bool = False  # an earlier result, standing in for work that could not be graded
+    flags: list[Flag] = field(default_factory=list)  # those that belong to no one question
+    obstacle: Flag | None = None  # why the work that was handed in last could not be marked
+    kept: bool = False  # an earlier result, standing in for that work
     handed_in: datetime | None = None
+    unmarked_files: list[str] = field(default_factory=list)
+    notes: str = ""
+    graded_from: str = ""  # a digest of the `Submission`
+
+    @property
+    def ungraded(self) -> bool:
+        return self.obstacle is not None and not self.kept
 
     @property
     def typed_id(self) -> tuple[str, str]:
@@ -76,10 +118,6 @@ class Result:
                 if outcome.typed_id:
                     ids.setdefault(outcome.typed_id, id)
         return next(((id, typed) for typed, id in reversed(ids.items())), ("", ""))
-
-    @property
-    def reviews(self) -> list[str]:
-        return list(dict.fromkeys(each.review for each in self.questions.values() if each.review))
 
 
 @dataclass(frozen=True)

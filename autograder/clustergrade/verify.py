@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .assignment import Assignment
-from .authoring.notebooks import notebook, released_kit, to_bytes
-from .authoring.solutions import solutions
+from .authoring.notebooks import released_kit
 from .authoring.variants import Variant, read_variants
-from .grading.grader import SEED, grade
+from .grading.grader import SEED
 from .grading.pool import Pool
+from .grading.proof import grade_answers
 from .grading.scores import fault_ids
-from .intake.blocks import from_notebook
-from .intake.notebook import read_cells
-from .records import QuestionResult
 from .sandbox.launcher import Launcher, Sandbox
 
 
@@ -26,28 +23,16 @@ class Trial:
     seed: int
 
 
-def grade_answers(
-    answers: dict[str, str],
-    only: list[str],
-    assignment: Assignment,
-    launcher: Launcher,
-    seed: int = SEED,
-) -> dict[str, QuestionResult]:
-    text = to_bytes(notebook(assignment.worksheet, answers)).decode()
-    submission = from_notebook(read_cells(text), assignment.worksheet)
-    return grade(submission, assignment, launcher, seed, only).questions
-
-
 def _problems(trial: Trial, assignment: Assignment, launcher: Launcher) -> list[str]:
     only = [variant.question for variant in trial.expected]
-    results = grade_answers(trial.answers, only, assignment, launcher, trial.seed)
+    graded = grade_answers(trial.answers, only, assignment, launcher, trial.seed)
     problems = []
     for variant in trial.expected:
-        result = results[variant.question]
+        result = graded.questions[variant.question]
         low, high = (variant.at_least, variant.at_most) if variant.faults else (1, 1)
         found = fault_ids(result)
-        if result.review:
-            problems.append(f"{result.review[0].upper()}{result.review[1:]}.")
+        if flags := [graded.obstacle] if graded.obstacle else result.flags:
+            problems.append(f"{variant.where}: {variant.name} is flagged: {flags[0].for_staff}.")
         elif set(found) != set(variant.faults) or not low <= round(result.fraction, 6) <= high:
             wanted = (
                 f"{' '.join(variant.faults)} ({low:.0%} to {high:.0%})"
@@ -67,7 +52,7 @@ def trials(assignment: Assignment, seeds: int = 1) -> list[Trial]:
     tasks = [task for task in assignment.worksheet.tasks if not task.prose]
     assignment.questions  # noqa: B018 - mistakes in the files come before wrong marks
     released_kit(assignment)
-    solved = solutions(assignment.worksheet, assignment.reference)
+    solved = assignment.solved
     right = [
         Variant(task.id, f"its answer in {assignment.reference}", "", [], 1, 1, task.where)
         for task in tasks

@@ -1,10 +1,12 @@
 """The pencil-and-paper questions, marked on the numbers that the student saw."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from clustergrade.kit import Fault, Student, answers, cut_tree
-from clustergrade.kit.personal import LEAVES, OBJECTS, distances_for, tree_for
+from clustergrade.kit.personal import EXAMPLE_ID, LEAVES, OBJECTS, distances_for, tree_for
 from reference import hierarchical as reference
 
 from ..selfchecks import by_hand, kmeans
@@ -34,7 +36,17 @@ def knows_trees(student: Student) -> None:
 
 def _expected(student: Student, method: str) -> list[by_hand.Merge]:
     student.typed_id = by_hand.typed_id(student)
-    D = pd.DataFrame(distances_for(student.typed_id), columns=list(OBJECTS))
+    return _merges(distances_for(student.typed_id), method)
+
+
+def _saved_distances(student: Student, method: str) -> np.ndarray | None:
+    """The table that was last shown above the question. It differs if the id was changed since."""
+    rows = re.findall(r"(?m)^[A-E]((?: +\d{1,3}){5})$", student.printed(f"{method}-by-hand"))
+    return np.array([row.split() for row in rows[:5]], int) if len(rows) >= 5 else None
+
+
+def _merges(distances: np.ndarray, method: str) -> list[by_hand.Merge]:
+    D = pd.DataFrame(distances, columns=list(OBJECTS))
     return [(frozenset(cluster), height) for cluster, height in reference._merges(D, method)]
 
 
@@ -53,6 +65,13 @@ def _add_check(method: str) -> None:
         right = _right_merges(given, _expected(student, method))
         if all(right):
             return
+        saved = _saved_distances(student, method)
+        if saved is not None and all(_right_merges(given, _merges(saved, method))):
+            return  # saved output earns no mark, so this only asks a person to look
+        if all(_right_merges(given, _merges(distances_for(EXAMPLE_ID), method))):
+            seen = "These merges are right for the example's distances, and not for your own."
+            hint = "Your distances changed when you typed your id."
+            raise Fault("example-numbers", seen, hint, review="the example's numbers were used")
         for other in by_hand.MERGES:
             if all(_right_merges(given, _expected(student, other))):
                 seen = f"These are the merges of {other} linkage, not of {method} linkage."

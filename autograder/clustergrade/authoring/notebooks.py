@@ -11,10 +11,9 @@ import nbformat
 
 from ..assignment import PACKAGE, Assignment
 from ..errors import UserError
-from .worksheet import Cell, Task, Worksheet
+from .worksheet import KIT, Cell, Task, Worksheet
 
 Notebook = dict[str, Any]
-KIT = "labkit"
 
 
 def plain_cell(id: str, source: str, markdown: bool) -> dict[str, Any]:

@@ -5,8 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from ..errors import UserError
-from .notebooks import KIT
-from .worksheet import Task, Worksheet, fill_blanks, is_blank, parse_draft
+from .worksheet import KIT, Task, Worksheet, fill_blanks, is_blank, parse_draft
 
 
 def _marked(code: str) -> str:

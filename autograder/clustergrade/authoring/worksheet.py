@@ -15,6 +15,7 @@ import jupytext
 from ..errors import UserError
 from ..files import digest
 
+KIT = "labkit"  # the name under which students import the kit
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 PROSE_STUB = "YOUR ANSWER HERE"
 Kind = Literal["text", "setup", "tryout", "answer", "prose", "check"]

@@ -7,6 +7,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from ..authoring.worksheet import Worksheet
 from ..files import digest
+from ..fingerprints import of_package
+from ..grading.scores import flag_holder, question_flags, submission_flags
 from ..kit.questions import distinct_faults
 from ..records import Marks, Result, Submission
 from . import text
@@ -53,12 +55,21 @@ def render_page(
         for task in worksheet.tasks
     }
     page = templates().get_template("page.html")
-    return page.render(worksheet=worksheet, result=result, marks=marks, images=images, stamp=stamp)
+    return page.render(
+        worksheet=worksheet,
+        result=result,
+        marks=marks,
+        images=images,
+        stamp=stamp,
+        flags=submission_flags(worksheet, result),
+        flags_await=marks.questions[flag_holder(worksheet).id].awaits_person,
+        question_flags=question_flags,
+    )
 
 
 def stamp(worksheet: Worksheet, key: str, marks: Marks) -> str:
     """Changes with anything that the page shows."""
-    return digest([worksheet.fingerprint, key, marks])
+    return digest([worksheet.fingerprint, key, marks, of_package("feedback", "flags.py")])
 
 
 def stamp_in(start_of_page: bytes) -> str | None:

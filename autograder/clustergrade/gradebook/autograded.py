@@ -6,7 +6,7 @@ from ..authoring.notebooks import notebook, plain_cell, to_bytes
 from ..authoring.worksheet import Worksheet
 from ..feedback.text import inert_markdown
 from ..grading.scores import message
-from ..records import WHOLE, Piece, Result, Submission
+from ..records import UNPLACED, Piece, Result, Submission
 
 
 def _outputs(text: str, images: tuple[str, ...] = ()) -> list[dict[str, Any]]:
@@ -40,7 +40,7 @@ def autograded_notebook(worksheet: Worksheet, submission: Submission, result: Re
     for cell, given in zip(book["cells"], worksheet.cells, strict=True):
         pieces = submission.written(given.question)
         if given.kind == "check":
-            verdict = message(tasks[given.question], result.questions[given.question])
+            verdict = message(tasks[given.question], worksheet, result)
             cells.append(cell | {"outputs": _outputs(verdict)})
         elif given.kind == "prose" and pieces:
             images = tuple(image for piece in pieces for image in piece.images)
@@ -55,5 +55,5 @@ def autograded_notebook(worksheet: Worksheet, submission: Submission, result: Re
         else:
             cells.append(cell)
         if len(cells) == 1:
-            add_own(submission.written(WHOLE))
+            add_own(submission.written(UNPLACED))
     return to_bytes(book | {"cells": cells})

@@ -8,20 +8,31 @@ from datetime import datetime
 from functools import cache, partial
 
 from ..assignment import Assignment
+from ..authoring.wording import remember_wording
 from ..feedback.page import stamp
 from ..files import digest
+from ..flags import Reason, flag
 from ..grading.grader import grade
 from ..grading.identity import borrowed_ids, with_borrowed_id
 from ..grading.pool import Pool
-from ..grading.scores import is_flagged, keeping_earlier_marks, reasons_to_look
-from ..intake.choose import read_submission
+from ..grading.proof import prove
+from ..grading.scores import (
+    flag_holder,
+    is_flagged,
+    is_untouched,
+    keeping_earlier_marks,
+    reasons_to_look,
+)
+from ..intake.choose import SetAside, read_submission
 from ..intake.folder import fingerprint, read_receipts
 from ..records import Marks, Result
 from ..sandbox.launcher import Launcher
+from .attempts import set_aside
 from .autograded import autograded_notebook
 from .book import Book
 from .course import Course, parse_timestamp
 from .folders import Folders
+from .keys import Key, depends_on_machine
 from .store import Stored, decode_result
 
 FEW_PAGES = 20  # not worth starting workers for
@@ -31,7 +42,8 @@ FEW_PAGES = 20  # not worth starting workers for
 class _Job:
     student: str
     folders: Folders
-    key: str  # "<work and checks>-<wording and points>"
+    attempts: list[SetAside]
+    key: Key
     receipts: dict[str, bytes]
     known: Result | None  # if only the wording or the points have changed
 
@@ -41,7 +53,7 @@ class _Done:
     result: Result
     unwritten: bytes  # the notebook, if the earlier one may have to stay
     timestamp: datetime | None
-    lasting: bool  # grading it again would give the same
+    key: str
 
 
 @dataclass
@@ -58,21 +70,27 @@ class Summary:
 def _work(job: _Job, assignment: Assignment, launcher: Launcher) -> _Done:
     """In a worker: everything that needs neither the database nor the order of the class."""
     worksheet = assignment.worksheet
-    submission = read_submission(job.folders.submitted, assignment)
+    submission = read_submission(job.folders.submitted, assignment, job.attempts)
     timestamp = None
     try:
         timestamp = parse_timestamp(job.receipts.get("timestamp.txt"))
     except ValueError:
-        submission = replace(
-            submission,
-            review=submission.review or "timestamp.txt cannot be read, so lateness is unknown",
-        )
-    result = job.known or grade(submission, assignment, launcher)
+        submission = replace(submission, flags=[*submission.flags, flag(Reason.UNKNOWN_TIME)])
+    # New wording can change which text is taken for the student's own.
+    read_as = digest([submission, sorted(assignment.template.asked_by.items())])
+    result = job.known
+    if result is None or result.graded_from != read_as:
+        result = replace(grade(submission, assignment, launcher), graded_from=read_as)
     notebook = autograded_notebook(worksheet, submission, result)
-    if not result.ungraded:
-        job.folders.write_notebook(notebook, job.receipts)
-    lasting = submission.unreadable or not result.ungraded
-    return _Done(result, notebook if result.ungraded else b"", timestamp, lasting)
+    if result.obstacle and result.obstacle.reason == Reason.GRADER_FAILED:
+        key = job.key.to_retry(digest([result]))
+    else:
+        key = job.key.stored(depends_on_machine(submission, result), launcher.isolate)
+    # Work that is unreadable or untouched may leave the earlier notebook standing.
+    if result.ungraded or is_untouched(result):
+        return _Done(result, notebook, timestamp, key)
+    job.folders.write_notebook(notebook, job.receipts)
+    return _Done(result, b"", timestamp, key)
 
 
 @dataclass(frozen=True)
@@ -104,7 +122,9 @@ class Writer:
     ) -> Summary:
         before, keys = self._marks(students), self._book.keys()
         keys = {student: key for student, key in keys.items() if student in before and not force}
-        jobs = [job for student in students if (job := self._job(student, keys.get(student)))]
+        jobs = list(self._jobs(students, keys, pool.isolate))
+        if jobs:
+            self._prove(pool)
         summary = Summary()
         progress(0, len(jobs))
         for job, done in pool.map(_work, jobs):
@@ -166,27 +186,36 @@ class Writer:
 
     def outdated(self, students: list[str]) -> set[str]:
         """Those whose files, checks or points are not the ones that were graded."""
-        keys, wording = self._book.keys(), self._assignment.worksheet.fingerprint
-        works = {student: self._work_key(student)[0] for student in students}
-        return {
-            student
-            for student, work in works.items()
-            if not keys.get(student, "").startswith((f"{work}-{wording}", f"retry-{work}"))
-        }
+        keys = self._book.keys()
+        return {each for each in students if not self._job(each).key.was_tried(keys.get(each, ""))}
 
-    def _work_key(self, student: str) -> tuple[str, dict[str, bytes]]:
-        folder = self.folders(student).submitted
-        receipts = read_receipts(folder)
-        return digest([self._assignment.fingerprint, fingerprint(folder), receipts]), receipts
+    def _job(self, student: str) -> _Job:
+        folders = self.folders(student)
+        attempts = set_aside(self._course, self._assignment.name, student)
+        receipts = read_receipts(folders.submitted)
+        others = [(each.name, each.is_later, fingerprint(each.folder)) for each in attempts]
+        work = [self._assignment.fingerprint, fingerprint(folders.submitted), receipts, others]
+        key = Key(digest(work), self._assignment.wording)
+        return _Job(student, folders, attempts, key, receipts, known=None)
 
-    def _job(self, student: str, old_key: str | None) -> _Job | None:
-        folders, (work, receipts) = self.folders(student), self._work_key(student)
-        key = f"{work}-{self._assignment.worksheet.fingerprint}"
-        if key == old_key and folders.notebook.exists():
-            return None
-        stored = self._book.stored(student) if old_key and old_key.startswith(work) else None
-        known = stored.result if stored and not stored.result.kept else None
-        return _Job(student, folders, key, receipts, known)
+    def _jobs(
+        self, students: list[str], keys: dict[str, str], isolated: bool | None
+    ) -> Iterator[_Job]:
+        for job in map(self._job, students):
+            old_key = keys.get(job.student, "")
+            if job.key.is_current(old_key, isolated) and job.folders.notebook.exists():
+                continue
+            same_work = job.key.has_same_work(old_key, isolated)
+            stored = self._book.stored(job.student) if same_work else None
+            yield replace(job, known=stored.result) if stored and not stored.result.kept else job
+
+    def _prove(self, pool: Pool) -> None:
+        """Once for each state of the checks and the libraries."""
+        tasks = self._assignment.worksheet.tasks
+        key = digest([self._assignment.fingerprint, [task.id for task in tasks if task.points]])
+        if not self._book.is_proven(key):
+            prove(self._assignment, pool.launcher)
+            self._book.save_proof(key)
 
     def _save(self, job: _Job, done: _Done, graded_before: bool) -> None:
         stored = self._book.stored(job.student) if graded_before else None
@@ -205,14 +234,14 @@ class Writer:
             result = replace(result, handed_in=timestamp)
         if notebook:
             job.folders.write_notebook(notebook, job.receipts)
-        key = job.key if done.lasting else f"retry-{job.key.partition('-')[0]}-{digest([result])}"
-        self._book.write(job.student, Stored(key, result), timestamp, earlier)
+        self._book.write(job.student, Stored(done.key, result), timestamp, earlier)
 
     def _reasons(self, marks: Marks) -> list[str]:
         worksheet = self._assignment.worksheet
-        # Whether there is a reason depends on the marks alone, so most results need not be loaded.
+        # The marks show whether there can be a reason, so most results need not be loaded.
+        holder = marks.questions[flag_holder(worksheet).id]
         flagged = any(is_flagged(task, marks.questions[task.id]) for task in worksheet.tasks)
-        stored = self._book.stored(marks.student) if flagged else None
+        stored = self._book.stored(marks.student) if flagged or holder.awaits_person else None
         return reasons_to_look(worksheet, marks, stored.result) if stored else []
 
 
@@ -220,5 +249,7 @@ class Writer:
 def open_writer(
     course: Course, assignment: Assignment, waiting: Callable[[], None] = lambda: None
 ) -> Iterator[Writer]:
+    released = course.folder("release", assignment.name) / f"{assignment.name}.ipynb"
     with course.lock(waiting), Book(course, assignment) as book:
+        remember_wording(assignment.folder, assignment.worksheet, released)
         yield Writer(course, assignment, book)

@@ -17,12 +17,12 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 
 from ..assignment import Assignment
-from ..authoring.worksheet import Task
 from ..errors import UserError
 from ..feedback.text import inert_markdown
-from ..grading.scores import automatic_score, message
-from ..records import Mark, Marks, QuestionResult, Result
+from ..grading.scores import automatic_score, flags_held_by, message
+from ..records import Mark, Marks, Result
 from . import store
+from .awaiting import awaits_person
 from .course import QUIET, Course
 
 _students, _submissions, _notebooks, _grades, _comments = (
@@ -41,6 +41,14 @@ _row, _notebook, _cell = (
     sql.bindparam(name, type_=sql.String) for name in ("row", "notebook", "cell")
 )
 _GRADES = _grades.select().filter_by(notebook_id=_notebook)
+_MARKED_BY_HAND = (
+    sql.select(
+        *_grades.c["id", "cell_id", "manual_score"], *store.withdrawn_marks.c["score", "answer"]
+    )
+    .outerjoin(store.withdrawn_marks, store.withdrawn_marks.c.grade == _grades.c.id)
+    .where(_grades.c.notebook_id == _notebook)
+    .where(_grades.c.manual_score.is_not(None) | store.withdrawn_marks.c.score.is_not(None))
+)
 _SET_GRADE = _grades.update().filter_by(id=_row)
 _SET_HINT = _comments.update().filter_by(notebook_id=_notebook, cell_id=_cell)
 _SET_SUBMISSION = _submissions.update().filter_by(id=_row)
@@ -55,6 +63,7 @@ def _id_where(table: sql.Table, *columns: str) -> sql.Select[Any]:
 class Book:
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self._name, self._tasks = assignment.name, assignment.worksheet.tasks
+        self._worksheet = assignment.worksheet
         with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
             try:
                 notebook = gradebook.find_notebook(self._name, self._name)
@@ -124,8 +133,29 @@ class Book:
 
     def marks(self, student: str | None = None) -> dict[str, Marks]:
         """One student's or everyone's, with late penalties brought up to date."""
-        with self.engine.begin() as db:
+        with self.transaction() as db:
             return self.settled(db, student)
+
+    def snapshot(self) -> tuple[dict[str, Marks], dict[str, Result]]:
+        """The marks and results of all who were graded, at one moment, even while `grade` runs."""
+        with self.transaction() as db:
+            marks = self.settled(db)
+            encoded = {student: store.load_encoded(db, self._name, student) for student in marks}
+        results = {
+            student: store.decode_result(each[1]) for student, each in encoded.items() if each
+        }
+        return {student: marks[student] for student in results}, results
+
+    def is_proven(self, key: str) -> bool:
+        with self.engine.connect() as db:
+            return bool(
+                db.execute(store.proofs.select().filter_by(assignment=self._name, key=key)).first()
+            )
+
+    def save_proof(self, key: str) -> None:
+        with self.transaction() as db:
+            db.execute(store.proofs.delete().filter_by(assignment=self._name))
+            db.execute(store.proofs.insert(), {"assignment": self._name, "key": key})
 
     def write(
         self, student: str, stored: store.Stored, timestamp: datetime | None, earlier: Result | None
@@ -134,32 +164,50 @@ class Book:
         with self.transaction() as db:
             store.save(db, self._name, student, stored)
             notebook = self._open_submission(db, student, timestamp)
-            rows = db.execute(_GRADES, {"notebook": notebook})
-            grades = {row.cell_id: row for row in rows}
-            scores, hints = [], []
+            if earlier:
+                self._move_withdrawn_marks(db, notebook, stored.result, earlier)
+            grades = {row.cell_id: row for row in db.execute(_GRADES, {"notebook": notebook})}
+            result, scores, hints = stored.result, [], []
             for task in self._tasks:
-                grade, question = (
-                    grades[self._grade_cell[task.id]],
-                    stored.result.questions[task.id],
+                grade = grades[self._grade_cell[task.id]]
+                mark = replace(_mark(grade, ""), automatic=automatic_score(task, result))
+                awaits = awaits_person(task, self._worksheet, mark, result, earlier)
+                scores.append(
+                    {"row": grade.id, "auto_score": mark.automatic, "needs_manual_grade": awaits}
                 )
-                score = automatic_score(task, stored.result)
-                before = earlier.questions.get(task.id) if earlier else None
-                same_code = task.prose or (
-                    earlier is not None and earlier.whole == stored.result.whole
-                )
-                awaits = _awaits_person(task, grade, score, question, before if same_code else None)
-                scores.append({"row": grade.id, "auto_score": score, "needs_manual_grade": awaits})
-                hint = (
-                    None
-                    if score is None and not question.review
-                    else inert_markdown(message(task, question))
-                )
+                hint = inert_markdown(message(task, self._worksheet, result))
+                if mark.automatic is None and not flags_held_by(task, self._worksheet, result):
+                    hint = ""  # the marker's own comment will take its place
                 cell = self._answer_cell[task.id]
-                hints.append({"notebook": notebook, "cell": cell, "auto_comment": hint})
+                hints.append({"notebook": notebook, "cell": cell, "auto_comment": hint or None})
             db.execute(_SET_GRADE, scores)
             db.execute(_SET_HINT, hints)
             if self.due and timestamp and timestamp > self.due:
                 self.settled(db, student)
+
+    def _move_withdrawn_marks(
+        self, db: sql.Connection, notebook: str, now: Result, earlier: Result
+    ) -> None:
+        """A manual mark is set aside while its question has no points, and comes back with them."""
+        aside = store.withdrawn_marks
+        tasks = {self._grade_cell[task.id]: task for task in self._tasks}
+        for grade in db.execute(_MARKED_BY_HAND, {"notebook": notebook}).all():
+            task, forget = tasks[grade.cell_id], aside.delete().filter_by(grade=grade.id)
+            if not task.points and grade.manual_score:
+                answer = earlier.questions[task.id].answer
+                db.execute(forget)
+                db.execute(
+                    aside.insert(),
+                    {"grade": grade.id, "score": grade.manual_score, "answer": answer},
+                )
+                db.execute(_SET_GRADE, {"row": grade.id, "manual_score": None})
+            elif task.points and grade.score is not None:
+                changed = grade.answer != now.questions[task.id].answer
+                db.execute(forget)
+                db.execute(
+                    _SET_GRADE,
+                    {"row": grade.id, "manual_score": grade.score, "needs_manual_grade": changed},
+                )
 
     def question_marks(
         self, db: sql.Connection, question: str, student: str | None = None
@@ -177,7 +225,7 @@ class Book:
 
     def waiting(self) -> tuple[dict[str, int], int]:
         """How many answers to each question await a person, and how many of all those are flags."""
-        marked_before = _grades.c.manual_score.is_not(None)
+        marked_before = sql.func.coalesce(*_grades.c["manual_score", "auto_score"]).is_not(None)
         query = sql.select(_grades.c.cell_id, marked_before, sql.func.count()).where(
             _grades.c.needs_manual_grade, _grades.c.cell_id.in_(self._grade_cell.values())
         )
@@ -297,14 +345,3 @@ def _mark(grade: Any, comment: str | None) -> Mark:
         grade.needs_manual_grade,
         comment or "",
     )
-
-
-def _awaits_person(
-    task: Task, grade: Any, score: float | None, now: QuestionResult, before: QuestionResult | None
-) -> bool:
-    same_work = before is not None and (before.answer, before.review) == (now.answer, now.review)
-    if grade.manual_score is not None:
-        return not same_work or grade.needs_manual_grade or grade.manual_score > task.points
-    if now.review and score is not None:
-        return not same_work or bool(grade.needs_manual_grade)  # a person may have cleared it
-    return score is None

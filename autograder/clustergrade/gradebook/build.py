@@ -9,7 +9,7 @@ from nbgrader.preprocessors import SaveCells
 
 from ..assignment import Assignment
 from ..authoring.notebooks import KIT, Notebook, notebook, released_kit, template, to_bytes
-from ..authoring.solutions import solutions
+from ..authoring.wording import remember_wording
 from ..errors import UserError
 from ..files import digest, write_file, write_folder
 from .course import QUIET, Course
@@ -23,10 +23,13 @@ def build(course: Course, assignment: Assignment) -> None:
     with course.lock():
         refuse_to_overwrite(course, name)
         _refuse_to_restructure(course, name, released)
-        assignment.questions, assignment.rubrics  # noqa: B018 - a mistake should stop the release
-        solved = notebook(
-            assignment.worksheet, solutions(assignment.worksheet, assignment.reference)
+        remember_wording(
+            assignment.folder,
+            assignment.worksheet,
+            course.folder("release", name) / f"{name}.ipynb",
         )
+        assignment.questions, assignment.rubrics  # noqa: B018 - a mistake should stop the release
+        solved = notebook(assignment.worksheet, assignment.solved)
         solved["metadata"]["clustergrade"] = {"cells": _content(solved)}
         kit = released_kit(assignment)
         with api.Gradebook(url, course.directory.course_id) as gradebook:

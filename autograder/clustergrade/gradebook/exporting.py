@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..assignment import Assignment, assignment_names
 from ..errors import UserError
-from ..files import keep_foreign, write_file, write_zip
+from ..files import back_up, keep_foreign, write_file, write_zip
 from ..lms.columns import find_column
 from ..lms.marks import STALE, Standing, filled_sheet, plain_sheet
 from ..lms.people import Person
@@ -34,7 +34,6 @@ _UPLOAD_MARKS = {
 }
 _RENAME = b"<!-- To read your feedback, rename this file feedback.html and open it. -->\n"
 _FEEDBACK, _HANDOUT = b"Feedback written by clustergrade", b"A handout written by clustergrade"
-_IN_NO_SHEET = b"\0A signature that no sheet bears"
 
 
 @contextmanager
@@ -102,9 +101,10 @@ def export_marks(
 
 def _keep_unless_same(path: Path, data: bytes) -> list[str]:
     """Somebody may have typed anywhere in an earlier sheet, so no part of it shows it to be ours."""
-    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+    size = path.stat().st_size if path.is_file() else 0
+    if not size or (size == len(data) and path.read_bytes() == data):
         return []
-    return keep_foreign(path, _IN_NO_SHEET)
+    return back_up(path)
 
 
 def _reply_to(link: Link) -> str:

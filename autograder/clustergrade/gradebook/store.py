@@ -9,8 +9,10 @@ import sqlalchemy as sql
 
 from ..errors import UserError
 from ..records import Result
+from . import format_1
 
-FORMAT = 1
+FORMAT = 1  # of a link
+RESULT_FORMAT = 2
 
 tables = sql.MetaData()
 
@@ -58,6 +60,23 @@ links = sql.Table(
     sql.Column("link", sql.Text, nullable=False),
 )
 
+# The manual marks of questions that were withdrawn. nbgrader would count them in the total.
+withdrawn_marks = sql.Table(
+    "clustergrade_withdrawn_mark",
+    tables,
+    sql.Column("grade", sql.String(32), primary_key=True),
+    sql.Column("score", sql.Float, nullable=False),
+    sql.Column("answer", sql.Text, nullable=False),  # to which it was given
+)
+
+# The checks and libraries with which an assignment's model answers last earned everything.
+proofs = sql.Table(
+    "clustergrade_proof",
+    tables,
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("key", sql.String(80), nullable=False),
+)
+
 
 @dataclass(frozen=True)
 class Stored:
@@ -65,8 +84,8 @@ class Stored:
     result: Result
 
 
-def readable(rows: Sequence[Any]) -> Sequence[Any]:
-    if any(row.format > FORMAT for row in rows):
+def readable(rows: Sequence[Any], newest: int = FORMAT) -> Sequence[Any]:
+    if any(row.format > newest for row in rows):
         raise UserError("This gradebook was written by a newer clustergrade; upgrade to open it.")
     return rows
 
@@ -74,7 +93,7 @@ def readable(rows: Sequence[Any]) -> Sequence[Any]:
 def keys(db: sql.Connection, assignment: str, student: str | None = None) -> dict[str, str]:
     query = sql.select(*results.c["student", "key", "format"]).filter_by(assignment=assignment)
     rows = db.execute(query if student is None else query.filter_by(student=student)).all()
-    return {row.student: row.key for row in readable(rows)}
+    return {row.student: row.key for row in readable(rows, RESULT_FORMAT)}
 
 
 def typed_ids(db: sql.Connection, assignment: str) -> dict[str, str]:
@@ -99,7 +118,11 @@ def decode_result(encoded: bytes) -> Result:
 
 def load_encoded(db: sql.Connection, assignment: str, student: str) -> tuple[str, bytes] | None:
     row = db.execute(_SELECT, {"assignment": assignment, "student": student}).first()
-    return (row.key, row.result.encode()) if row else None
+    if row is None:
+        return None
+    if readable([row], RESULT_FORMAT)[0].format == 1:
+        return row.key, msgspec.json.encode(format_1.migrated(msgspec.json.decode(row.result)))
+    return row.key, row.result.encode()
 
 
 def load(db: sql.Connection, assignment: str, student: str) -> Stored | None:
@@ -110,6 +133,6 @@ def load(db: sql.Connection, assignment: str, student: str) -> Stored | None:
 def save(db: sql.Connection, assignment: str, student: str, stored: Stored) -> None:
     whose = {"assignment": assignment, "student": student}
     result = msgspec.json.encode(stored.result).decode()
-    about = {"format": FORMAT, "key": stored.key, "typed_id": stored.result.typed_id[1]}
+    about = {"format": RESULT_FORMAT, "key": stored.key, "typed_id": stored.result.typed_id[1]}
     db.execute(_DELETE, whose)
     db.execute(_INSERT, whose | about | {"result": result})

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..assignment import CONTENT_FOLDERS, PACKAGE, Assignment
-from ..authoring.solutions import solutions
 from ..files import keep_foreign, write_zip
 from ..terminal import Notices
 from .results import not_graded
@@ -32,7 +31,7 @@ def _tree(folder: Path, under: str) -> Iterator[tuple[str, bytes]]:
 
 def write_bundle(assignment: Assignment, path: Path) -> Notices:
     worksheet = assignment.worksheet
-    assignment.questions, solutions(worksheet, assignment.reference)  # a mistake should stop us now
+    assignment.questions, assignment.solved  # noqa: B018 - a mistake should stop us now
     files = {
         name: (Path(__file__).parent / name).read_text("utf-8").encode()  # with Unix line ends
         for name in ("setup.sh", "run_autograder")

@@ -1,13 +1,15 @@
 """Results as Gradescope's `results.json`. All text is plain, as some of it is the student's."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from ..assignment import Assignment
 from ..authoring.worksheet import Task
 from ..grading.loose import as_json
+from ..grading.scores import all_flags, question_flags
 from ..kit.selfcheck import verdict_lines
-from ..records import Result
+from ..records import Result, all_passed
 
 Json = dict[str, Any]
 MAX_ANSWER = 5000
@@ -46,9 +48,12 @@ def self_check_tests(result: Result, self_checks: Assignment) -> list[Json]:
     for task in self_checks.worksheet.tasks:
         if question := self_checks.questions.get(task.id):
             found = result.questions[task.id]
-            lines = [text for _, text in verdict_lines(question, found.outcomes, brief=False)]
-            passed = bool(found.outcomes) and all(outcome.passed for outcome in found.outcomes)
-            output = "\n".join([*lines, *found.notes]) if found.outcomes else found.review
+            # Where a check broke is a path on the server.
+            outcomes = [replace(each, broke=each.broke and each.check) for each in found.outcomes]
+            lines = [text for _, text in verdict_lines(question, outcomes, brief=False)]
+            doubts = [f"Needs review: {each.for_student}." for each in found.flags]
+            passed = all_passed(outcomes)
+            output = "\n".join([*(lines if outcomes else []), *found.notes, *doubts])
             name = f"Self-check {task.number}. {task.title}"
             tests.append(_test(name, output, "visible", status="passed" if passed else "failed"))
     return tests
@@ -56,7 +61,9 @@ def self_check_tests(result: Result, self_checks: Assignment) -> list[Json]:
 
 def _marked_test(task: Task, report: Json, result: Result) -> Json:
     name, question = f"{task.number}. {task.title}", result.questions[task.id]
-    tags = [task.id, *report["faults"], *["needs-review"] * bool(question.review)]
+    tags = [task.id, *report["faults"]]
+    if question_flags(task, result):
+        tags.append("needs-review")
     if task.prose:
         output = f"{report['message']}\n\n{question.answer[:MAX_ANSWER]}".strip()
         return _test(f"{name} ({task.points:g} points, by hand)", output, _LATER, tags=tags)
@@ -66,11 +73,10 @@ def _marked_test(task: Task, report: Json, result: Result) -> Json:
 
 def graded(result: Result, assignment: Assignment, shown: list[Json], repairs: list[str]) -> bytes:
     """Nothing that comes from `result` is visible before publication."""
-    report = as_json("", result, assignment)
+    report = as_json("", result, assignment, for_staff=False)
     pairs = zip(assignment.worksheet.tasks, report["questions"], strict=True)
     tests = [_marked_test(task, each, result) for task, each in pairs]
-    starved = any("ran out of memory" in each["message"] for each in report["questions"])
-    reviews = result.reviews + ["the code ran out of memory, which is scarce here"] * starved
+    reviews = [each.for_student for each in all_flags(assignment.worksheet, result)]
     if reviews:
         reasons = "\n".join(reviews)
         tests.insert(

@@ -5,26 +5,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..assignment import Assignment
-from ..authoring.solutions import solutions
+from ..errors import UserError
 from ..files import write_file
 from ..grading.grader import grade
+from ..grading.judging import SELF_CHECK_SEED
 from ..grading.pool import Pool
+from ..grading.proof import prove
+from ..grading.scores import all_flags, submission_flags
 from ..intake.choose import read_submission
 from ..sandbox.launcher import Limits, Sandbox
-from ..verify import grade_answers
 from . import results
 
 # Gradescope's defaults are 768 MB, and ten minutes of half a core for both runs.
 LIMITS = Limits(extra_memory=320 * 2**20, cpu_seconds=180, may_switch_user=True)
 SELF_CHECK_SECONDS = 60
-SELF_CHECK_SEED = 0  # as in the student's notebook
 RESULTS = Path("results/results.json")
 
 
 def _grade(assignment: Assignment, pool: Pool) -> None:
     submission = read_submission(Path("submission").resolve(), assignment)
-    if submission.unreadable:
-        return write_file(RESULTS, results.not_graded(submission.review))
+    if submission.obstacle:
+        print(submission.obstacle.for_staff)  # only staff see what is printed
+        return write_file(RESULTS, results.not_graded(submission.obstacle.for_student))
     # A run of their own, and first: code that had met a hidden check could tell of it in an error.
     self_checks = replace(assignment, checks="selfchecks")
     brief = replace(pool.launcher, cpu_seconds=SELF_CHECK_SECONDS)
@@ -32,19 +34,21 @@ def _grade(assignment: Assignment, pool: Pool) -> None:
     shown = results.self_check_tests(first, self_checks)
     write_file(RESULTS, results.not_graded("grading did not finish", shown))
     result = grade(submission, assignment, pool.launcher)
-    if result.ungraded:
-        sys.exit(result.ungraded)  # for the instructor alone
-    doubt = [f"Take care: the grader {submission.review}."] * bool(submission.review)
+    for each in all_flags(assignment.worksheet, result):
+        print(each.for_staff)
+    if result.obstacle:
+        sys.exit(1)
+    doubt = [
+        f"Take care: {each.for_student}." for each in submission_flags(assignment.worksheet, first)
+    ]
     write_file(RESULTS, results.graded(result, assignment, shown, first.repairs + doubt))
 
 
 def _prove(assignment: Assignment, pool: Pool) -> None:
-    answers, asked = solutions(assignment.worksheet, assignment.reference), [*assignment.questions]
-    marked = grade_answers(answers, asked, assignment, pool.launcher)
-    for id in asked:
-        if marked[id].fraction < 1:
-            seen = " ".join(outcome.seen for outcome in marked[id].outcomes)
-            sys.exit(f"The model answer to {id} fails in this image: {marked[id].review or seen}")
+    try:
+        prove(assignment, pool.launcher)
+    except UserError as error:
+        sys.exit(str(error))
     print("The model answers get full marks in this image.")
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from ..flags import Reason, flag
 from ..kit.personal import plain_id
 from ..records import Result
 
@@ -20,9 +21,8 @@ def borrowed_ids(typed: Mapping[str, str], everyone: Collection[str]) -> set[str
 
 def with_borrowed_id(result: Result) -> Result:
     id, typed = result.typed_id
-    if not typed or result.questions[id].review:
+    if not typed or (borrowed := flag(Reason.BORROWED_ID, typed)) in result.questions[id].flags:
         return result
-    review = f"the id that was typed, {typed}, is also another student's"
-    return replace(
-        result, questions=result.questions | {id: replace(result.questions[id], review=review)}
-    )
+    question = result.questions[id]
+    flagged = replace(question, flags=[*question.flags, borrowed])
+    return replace(result, questions=result.questions | {id: flagged})

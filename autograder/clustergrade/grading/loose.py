@@ -10,7 +10,7 @@ from ..records import Result
 from ..sandbox.launcher import Launcher, Sandbox
 from .grader import grade
 from .pool import Pool
-from .scores import automatic_score, fault_ids, message
+from .scores import all_flags, automatic_score, fault_ids, message
 
 
 def _grade_file(file: Path, assignment: Assignment, launcher: Launcher) -> Result:
@@ -27,14 +27,17 @@ def grade_files(assignment: Assignment, files: list[Path], sandbox: Sandbox) -> 
     return [results[file] for file in files]
 
 
-def as_json(file: str, result: Result, assignment: Assignment) -> dict[str, Any]:
+def as_json(
+    file: str, result: Result, assignment: Assignment, for_staff: bool = True
+) -> dict[str, Any]:
+    flags = all_flags(assignment.worksheet, result)
     questions: list[dict[str, Any]] = [
         {
             "id": task.id,
             "score": automatic_score(task, result) or 0.0,
             "max_score": task.points,
             "faults": fault_ids(result.questions[task.id]),
-            "message": message(task, result.questions[task.id]),
+            "message": message(task, assignment.worksheet, result, for_staff),
         }
         for task in assignment.worksheet.tasks
     ]
@@ -42,7 +45,8 @@ def as_json(file: str, result: Result, assignment: Assignment) -> dict[str, Any]
         "file": file,
         "score": round(sum(question["score"] for question in questions), 2),
         "max_score": assignment.worksheet.points,
-        "needs_review": bool(result.reviews),
+        "needs_review": bool(flags),
+        "flags": [each.reason for each in flags],
         "repairs": result.repairs,
         "questions": questions,
     }

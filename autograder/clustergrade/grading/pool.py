@@ -27,13 +27,14 @@ _worker: tuple[Assignment, Launcher]
 class Pool:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self._assignment, self._sandbox, self._jobs = assignment, sandbox, sandbox.jobs
+        self.isolate = sandbox.isolate
         self._launcher: Launcher | None = None
 
     @property
     def launcher(self) -> Launcher:
         """Proven to work, before any student's code runs."""
         if self._launcher is None:
-            self._assignment.questions  # noqa: B018 - loads while the sandbox warms up
+            self._assignment.questions, self._assignment.template  # noqa: B018 - they load while the sandbox warms up
             launcher = self._sandbox.launcher
             try:
                 if launcher.isolate:

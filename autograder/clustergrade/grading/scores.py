@@ -1,19 +1,23 @@
-"""Fractions -> points, and the words that go with them."""
+"""Fractions -> points, and the flags and words that go with them."""
 
 from dataclasses import replace
 
 from ..authoring.worksheet import Task, Worksheet
+from ..flags import Flag, Reason, flag
 from ..kit.questions import distinct_faults
-from ..records import Mark, Marks, QuestionResult, Result
+from ..records import Mark, Marks, QuestionResult, Result, all_passed
+
+# A question with no points has no mark to lose, but these bear on other questions.
+_MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, Reason.BORROWED_ID)
 
 
 def automatic_score(task: Task, result: Result) -> float | None:
-    """None where only a person can say. Prose earns nothing automatically, but a blank is 0."""
+    """None where only a person can say. Prose is 0 only if nothing could be the answer."""
     question = result.questions[task.id]
-    if result.ungraded:
-        return None
+    if not task.points and not result.ungraded:
+        return 0.0
     if task.prose:
-        return None if question.answer and task.points else 0.0
+        return None if result.ungraded or question.answer or result.unmarked_files else 0.0
     return round(task.points * question.fraction, 2) if question.outcomes else None
 
 
@@ -21,49 +25,108 @@ def fault_ids(question: QuestionResult) -> list[str]:
     return list(dict.fromkeys(outcome.fault for outcome in question.outcomes if outcome.fault))
 
 
-def message(task: Task, question: QuestionResult) -> str:
-    sentences = [f"{each.seen} {each.hint}".strip() for each in distinct_faults(question.outcomes)]
-    if question.review:
-        sentences.append(f"Needs review: {question.review}.")
-    if task.prose and not sentences:
-        return "To be marked by a person." if question.answer else "No answer was given."
-    return " ".join(sentences) or "Correct."
+def submission_flags(worksheet: Worksheet, result: Result) -> list[Flag]:
+    if result.obstacle and not result.kept:
+        return [result.obstacle]
+    flags = [result.obstacle, flag(Reason.EARLIER_MARKS_KEPT)] if result.obstacle else []
+    has_gaps = any(task.points and _has_gap(result.questions[task.id]) for task in worksheet.tasks)
+    if result.unmarked_files and has_gaps:
+        flags.append(flag(Reason.UNMARKED_FILE, ", ".join(result.unmarked_files[:5])))
+    return flags + result.flags
+
+
+def _has_gap(question: QuestionResult) -> bool:
+    return question.blank or "not-attempted" in fault_ids(question)
+
+
+def question_flags(task: Task, result: Result) -> list[Flag]:
+    flags = result.questions[task.id].flags
+    return [each for each in flags if task.points or each.reason in _MATTER_WITHOUT_POINTS]
+
+
+def flag_holder(worksheet: Worksheet) -> Task:
+    """nbgrader flags only questions, so one of them holds a submission back for its own flags.
+
+    It is not a written question if that can be helped, since marking that would clear the flag.
+    """
+    return min(worksheet.tasks, key=lambda task: (not task.points, task.prose, task.number))
+
+
+def flags_held_by(task: Task, worksheet: Worksheet, result: Result) -> list[Flag]:
+    holds_all = result.ungraded or task == flag_holder(worksheet)
+    return (submission_flags(worksheet, result) if holds_all else []) + question_flags(task, result)
+
+
+def all_flags(worksheet: Worksheet, result: Result) -> list[Flag]:
+    held = (each for task in worksheet.tasks for each in question_flags(task, result))
+    return list(dict.fromkeys([*submission_flags(worksheet, result), *held]))
+
+
+def verdict(task: Task, result: Result) -> str:
+    """What the checks said, or why there were none."""
+    question = result.questions[task.id]
+    if task.prose:
+        is_blank = automatic_score(task, result) == 0 and not question.answer
+        return "No answer was given." if is_blank else "To be marked by a person."
+    faults = distinct_faults(question.outcomes)
+    sentences = " ".join(f"{each.seen} {each.hint}".strip() for each in faults)
+    return sentences or ("Correct." if all_passed(question.outcomes) else "")
+
+
+def message(task: Task, worksheet: Worksheet, result: Result, for_staff: bool = False) -> str:
+    said = "" if result.ungraded else verdict(task, result)
+    if flags := flags_held_by(task, worksheet, result):
+        reasons = (each.for_staff if for_staff else each.for_student for each in flags)
+        said += f" Needs review: {'; '.join(reasons)}."
+    return said.strip()
 
 
 def keeping_earlier_marks(result: Result, earlier: Result | None) -> Result:
     """What could not be graded this time keeps its earlier mark, and says so."""
     if earlier is None or earlier.ungraded or earlier.questions.keys() != result.questions.keys():
         return result
-    if result.ungraded:
-        first = next(iter(earlier.questions))
-        review = f"{result.ungraded}; the marks shown are from the last time it could be graded"
-        flagged = {first: replace(earlier.questions[first], review=review)}
-        return replace(earlier, questions=earlier.questions | flagged, kept=True)
+    if result.obstacle:
+        return replace(earlier, obstacle=result.obstacle, kept=True)
+    if is_untouched(result) and not is_untouched(earlier):
+        obstacle = flag(Reason.ONLY_THE_TEMPLATE, "the work that was handed in last")
+        return replace(earlier, obstacle=obstacle, kept=True)
     questions = dict(result.questions)
     for id, now in questions.items():
         before = earlier.questions[id]
-        broke = any(outcome.review and not outcome.fault for outcome in now.outcomes)
-        if broke and (before.answer, earlier.whole) == (now.answer, result.whole):
-            questions[id] = replace(before, review=f"{now.review}; the earlier mark was kept")
+        if any(outcome.broke for outcome in now.outcomes) and before.answer == now.answer:
+            questions[id] = replace(before, flags=[*now.flags, flag(Reason.EARLIER_MARK_KEPT)])
     return replace(result, questions=questions)
+
+
+def is_untouched(result: Result) -> bool:
+    return not result.unplaced and all(question.blank for question in result.questions.values())
 
 
 def is_flagged(task: Task, mark: Mark) -> bool:
     """Whether a person is wanted, other than to mark prose for the first time."""
-    return mark.awaits_person and not (task.prose and mark.manual is None)
+    return mark.awaits_person and not (task.prose and mark.score is None)
 
 
-def reason_to_look(task: Task, mark: Mark, result: Result) -> str:
-    if not is_flagged(task, mark):
-        return ""
+def reasons_for(task: Task, mark: Mark, worksheet: Worksheet, result: Result) -> list[str]:
+    """Why this question awaits a person, in words for staff."""
+    if not mark.awaits_person:
+        return []
+    own = question_flags(task, result)
+    reasons = [each.for_staff for each in flags_held_by(task, worksheet, result) if each not in own]
+    if own:
+        where = "" if any(task.id in each.facts for each in own) else f" [{task.id}]"
+        reasons.append("; ".join(each.for_staff for each in own) + where)
     if mark.manual is not None and mark.manual > task.points:
-        return f"the manual mark for {task.id} is above its {task.points:g} points"
-    changed = f"the answer to {task.id} changed after it was marked by hand"
-    return result.questions[task.id].review or (
-        changed if mark.manual is not None else f"{task.id} has no mark"
-    )
+        return [*reasons, f"the manual mark for {task.id} is above its {task.points:g} points"]
+    if reasons or not is_flagged(task, mark):
+        return reasons
+    if mark.manual is not None:
+        return [f"the answer to {task.id} changed after it was marked by hand"]
+    return [f"{task.id} has no mark"]
 
 
 def reasons_to_look(worksheet: Worksheet, marks: Marks, result: Result) -> list[str]:
-    reasons = (reason_to_look(task, marks.questions[task.id], result) for task in worksheet.tasks)
-    return list(dict.fromkeys(filter(None, reasons)))
+    each_question = (
+        reasons_for(t, marks.questions[t.id], worksheet, result) for t in worksheet.tasks
+    )
+    return list(dict.fromkeys(reason for reasons in each_question for reason in reasons))

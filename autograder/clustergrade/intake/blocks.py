@@ -1,194 +1,108 @@
-"""Sorting a notebook's cells into one block for each question.
+"""A notebook's or a script's cells -> a `Submission`, with one block of cells for each question."""
 
-Any cell of the template that can still be recognised says which question the cells after it belong
-to. Everything that the student wrote is kept, wherever it is.
-"""
-
-import re
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from ..authoring.worksheet import CODE_STUB, PROSE_STUB, Cell, Worksheet
-from ..records import WHOLE, Piece, Submission
+from ..authoring.template import Template
+from ..code_text import statements
+from ..records import UNPLACED, Piece, Submission
+from .landmarks import Landmarks, damage
 from .notebook import MAX_PROSE, RawCell
+from .notes import loose_notes
+from .placing import Placer
 
-_FENCED = re.compile(r"```[a-z0-9]*\n(.*?)(?:```|\Z)", re.DOTALL)
-_LOOKS_LIKE_CODE = re.compile(r"^(?:def \w+\(|[\w, ]{1,80}= |plt\.\w+\()", re.MULTILINE)
-
-
-def _words(text: str) -> str:
-    return " ".join(text.split())
+Blocks = dict[str, list[Piece]]
+_A_REASON = 40  # characters
 
 
-def _title(text: str) -> str:
-    """A heading, without the points, which may have changed since the release."""
-    return text.partition("\n")[0].partition(" (")[0] if text.startswith("##") else ""
+def from_cells(
+    cells: list[RawCell], landmarks: Landmarks, template: Template, is_script: bool
+) -> Submission:
+    placer = Placer(cells, landmarks, template)
+    repairs = list(placer.repairs)
+    if landmarks.standalone:
+        blocks = dict(_in_own_order(placer.pieces, template))
+    else:
+        blocks = dict(_in_worksheets_order(placer.pieces, template))
+        repairs += [] if is_script else damage(cells, landmarks, template)
+    return Submission(blocks, repairs=repairs)
 
 
-def _recognise(cells: list[RawCell], worksheet: Worksheet) -> list[Cell | None]:
-    """The template cell that each cell is. A copy of one counts as the student's own."""
-    by_id = {cell.id: cell for cell in worksheet.cells}
-    found: list[Cell | None] = [None] * len(cells)
-    for key in ("id", "grade_id"):
-        for index, cell in enumerate(cells):
-            if found[index] is None and cell.grade_id in ("", getattr(cell, key)):
-                found[index] = by_id.pop(getattr(cell, key), None)
-    by_text: dict[str, list[Cell]] = {}
-    for given in worksheet.cells:
-        if given.kind not in ("answer", "prose"):
-            key = _title(given.source) if given.kind == "text" else ""
-            by_text.setdefault(key or _words(given.source), []).append(given)
-    for index, cell in enumerate(cells):
-        same = by_text.get(_title(cell.source)) or by_text.get(_words(cell.source), [])
-        if found[index] is None and len(same) == 1:
-            found[index] = same[0]
-    return found
-
-
-def from_notebook(cells: list[RawCell], worksheet: Worksheet) -> Submission:
-    found = _recognise(cells, worksheet)
-    if not any(given and given.kind != "setup" for given in found):
-        code = [Piece("own", c.source, text=c.text, images=c.images) for c in cells if c.code]
-        notes = "\n\n".join(cell.source for cell in cells if not cell.code)
-        return _undivided(code, {task.id: notes for task in worksheet.tasks}, worksheet)
-    sorter = _Sorter(worksheet)
-    for cell, given in zip(cells, found, strict=True):
-        sorter.add(cell, given)
-    return Submission(sorter.blocks(), repairs=sorter.repairs + _damage(cells, found, worksheet))
-
-
-class _Sorter:
-    def __init__(self, worksheet: Worksheet) -> None:
-        self._worksheet = worksheet
-        self._prose = {task.id for task in worksheet.tasks if task.prose}
-        self._unchanged = {_words(cell.source) for cell in worksheet.cells} | {
-            "",
-            _words(CODE_STUB),
-        }
-        self._pieces: dict[str, list[Piece]] = {task.id: [] for task in worksheet.tasks}
-        self._question = worksheet.tasks[0].id
-        self._setups = {cell.source for cell in worksheet.cells if cell.kind == "setup"}
-        self._notes: list[str] = []
-        self.repairs: list[str] = []
-
-    def add(self, cell: RawCell, given: Cell | None) -> None:
-        source = cell.source
-        if given:
-            self._question = given.question
-            if given.kind == "text":  # all that can matter is an answer typed under the prompt
-                source = source.partition(given.source.rpartition("\n")[2])[2].strip()
-        is_answer = given is not None and given.kind in ("answer", "prose")
-        if not cell.code or self._question in self._prose:
-            source = source.replace(PROSE_STUB, "").strip("\n")
-        pieces = self._pieces[self._question]
-        if given is None and source in self._setups:  # one of several that are alike
-            pieces.append(Piece("setup", source))
-        if _words(source) in self._unchanged or (pieces and pieces[-1].source == source):
-            return
-        prose = not cell.code or (is_answer and self._question in self._prose)
-        piece = Piece("answer" if is_answer else "own", source, prose, cell.text, cell.images)
-        if (
-            pieces
-            and not (prose or pieces[-1].prose or pieces[-1].role == "setup")
-            and _continues(pieces[-1].source, source)
-        ):
-            joined = f"{pieces[-1].source}\n{source}"
-            pieces[-1] = replace(pieces[-1], source=joined, text=cell.text, images=cell.images)
-            self._repaired("Joined a statement that was split between two cells.")
-        else:
-            pieces.append(piece)
-        commented = all(line.startswith("#") for line in source.split("\n"))
-        sentence = (prose or commented) and len(source.split()) >= 8
-        if sentence and not is_answer and self._question not in self._prose:
-            self._notes.append(source)
-
-    def _repaired(self, sentence: str) -> None:
-        if sentence not in self.repairs:
-            self.repairs.append(sentence)
-
-    def blocks(self) -> dict[str, list[Piece]]:
-        return {
-            question: _setup(self._worksheet, question)
-            + (self._as_prose if question in self._prose else self._as_code)(pieces)
-            for question, pieces in self._pieces.items()
-        }
-
-    def _as_code(self, pieces: list[Piece]) -> list[Piece]:
-        has_code = any(not piece.prose and piece.role != "setup" for piece in pieces)
-        for index, piece in enumerate(pieces):
-            stands_in = not has_code and _LOOKS_LIKE_CODE.search(piece.source)
-            if piece.prose and (piece.role == "answer" or stands_in):
-                source = "\n".join(_FENCED.findall(piece.source)) or piece.source
-                pieces[index] = replace(piece, source=source, prose=False)
-                self._repaired("Ran code that was in a Markdown cell.")
-        return pieces
-
-    def _as_prose(self, pieces: list[Piece]) -> list[Piece]:
-        """A person sees anything that may be the answer, since a blank is marked 0 unseen."""
-        if self._notes and all(piece.role == "setup" for piece in pieces):
-            self._repaired("Passed loose notes to the marker, where a written answer was blank.")
-            return [Piece("own", "\n\n".join(self._notes)[:MAX_PROSE], prose=True)]
-        return pieces
-
-
-def _continues(first: str, second: str) -> bool:
-    last = first.rpartition("\n")[2]
-    unfinished = last[:1].isspace() or last.endswith((":", ",", "(", "[", "{", "\\"))
-    return unfinished and bool(re.match(r"\s|[)\]}]|(?:else|elif|except|finally)\b", second))
-
-
-def _setup(worksheet: Worksheet, question: str) -> list[Piece]:
-    """The given cells run as they were released, even if they were edited or deleted."""
-    given = [cell for cell in worksheet.cells if cell.kind == "setup" and cell.question == question]
-    return [Piece("setup", cell.source) for cell in given]
-
-
-def _damage(cells: list[RawCell], found: list[Cell | None], worksheet: Worksheet) -> list[str]:
-    order = {cell.id: index for index, cell in enumerate(worksheet.cells)}
-    places = [
-        order[given.id] for given in found if given and given.kind in ("answer", "prose", "check")
+def _setups(template: Template, questions: Sequence[str]) -> list[Piece]:
+    given = template.worksheet.cells
+    return [
+        Piece("setup", c.source) for c in given if c.kind == "setup" and c.question in questions
     ]
-    present = {given.id for given in found if given}
-    copies = Counter(cell.grade_id for cell in cells if cell.grade_id)
-    lost = {cell.kind for cell in worksheet.cells if cell.id not in present}
-    seen = {
-        "Read a duplicated or split cell together with its original.": max(
-            copies.values(), default=0
-        )
-        > 1,
-        "Ran the answers in the worksheet's order, not the notebook's.": any(
-            a > b for a, b in pairwise(places)
-        ),
-        "Found answers by their place, as their cells were missing or unmarked.": lost
-        & {"answer", "prose"},
-        "Restored a check cell that was missing.": "check" in lost,
-    }
-    return [sentence for sentence, happened in seen.items() if happened]
 
 
-def from_script(text: str, worksheet: Worksheet) -> Submission:
-    """An exported notebook keeps its prose as comments, between a prompt and the next cell."""
-    lines = [re.sub(r"^#(?: |$)", "", line).strip().strip('"') for line in text.split("\n")]
-    given = {line.strip() for cell in worksheet.cells for line in cell.source.split("\n")} - {""}
-    prose = {}
-    for prompt, cell in pairwise(worksheet.cells):
-        last = prompt.source.rpartition("\n")[2]
-        if cell.kind == "prose" and last in lines:
-            answer = []
-            for line in lines[lines.index(last) + 1 :]:
-                if line in given or line.startswith("##"):
-                    break
-                answer += [line] * (not re.match(r"%%|In ?\[", line))
-            prose[cell.id] = "\n".join(answer).strip()
-    return _undivided([Piece("own", text)], prose, worksheet)
+def _in_worksheets_order(placed: Blocks, template: Template) -> Iterator[tuple[str, list[Piece]]]:
+    """The given cells run as they were released, even if they were edited, moved or deleted."""
+    for question in template.tasks:
+        pieces, setups = placed.get(question, []), _setups(template, [question])
+        answer = next((n for n, piece in enumerate(pieces) if piece.role == "answer"), 0)
+        sources = [setup.source for setup in setups]
+        if not set(sources) <= {piece.source for piece in pieces[:answer] if piece.role == "setup"}:
+            saved = {piece.source: piece for piece in pieces if piece.role == "setup"}
+            others = [p for p in pieces if p.role != "setup" or p.source not in sources]
+            pieces = [saved.get(setup.source, setup) for setup in setups] + others
+        yield question, pieces
 
 
-def _undivided(code: list[Piece], prose: dict[str, str], worksheet: Worksheet) -> Submission:
-    # In reverse, so that a name that is loaded several times has its first meaning.
-    setup = [piece for task in worksheet.tasks for piece in _setup(worksheet, task.id)][::-1]
-    blocks = {WHOLE: setup + [piece for piece in code if piece.source]}
-    for task in worksheet.tasks:
-        text = prose.get(task.id, "").strip()[:MAX_PROSE] if task.prose else ""
-        blocks[task.id] = [Piece("own", text, prose=True)] if text else []
-    return Submission(blocks)
+def _in_own_order(placed: Blocks, template: Template) -> Iterator[tuple[str, list[Piece]]]:
+    """The given cells supply what the code lacks, and overwrite nothing that it has set itself."""
+    order, reached, own_names = list(template.tasks), 0, set[str]()
+    for question in dict.fromkeys([*placed, *order]):
+        pieces = placed.get(question, [])
+        code = [each for piece in pieces if not piece.prose for each in statements(piece.source)]
+        setups = _setups(template, order) if question == UNPLACED else []
+        if code and question != UNPLACED:  # again, since a name such as `X` changes its meaning
+            end = order.index(question) + 1
+            setups = _setups(template, order[reached if end > reached else 0 : end])
+            reached = end
+        yield question, [_sparing(own_names, setup) for setup in setups] + pieces
+        own_names |= {name for statement in code for name in statement.binds}
+
+
+def _sparing(names: set[str], setup: Piece) -> Piece:
+    # `_` is only ever a place to put what is not wanted.
+    kept = [each.text for each in statements(setup.source) if not each.binds & (names - {"_"})]
+    return replace(setup, source="".join(kept))
+
+
+def with_notes(
+    submission: Submission, template: Template, texts: Sequence[str], others: Sequence[Submission]
+) -> Submission:
+    """A person sees anything that may be a written answer.
+
+    `texts` and `others` are the text files, and the other notebooks and scripts, that came with it.
+    """
+    works = [submission, *others]
+    notes = [note for work in works for note in loose_notes(work.blocks, template)]
+    notes += [Piece("own", text, prose=True) for text in texts]
+    written = [task.id for task in template.worksheet.tasks if task.prose]
+    answers = [piece for question in written for piece in submission.written(question)]
+    blocks, repairs = dict(submission.blocks), list(submission.repairs)
+    for question in (each for each in written if not submission.written(each)):
+        found = [piece for other in others for piece in other.written(question)]
+        found += [p for p in answers + notes if question in template.written_questions_in(p.source)]
+        found += notes + _in_paragraphs(submission, written)
+        if found:
+            blocks[question] = [*blocks[question], _joined(found)]
+            repairs.append("Passed loose notes to the marker, where a written answer was blank.")
+    repairs = list(dict.fromkeys(repairs))
+    return replace(submission, blocks=blocks, repairs=repairs, notes=_joined(notes).source)
+
+
+def _in_paragraphs(submission: Submission, written: list[str]) -> list[Piece]:
+    """A few sentences are asked for, so an answer with several paragraphs may be several answers."""
+    answers = (submission.answer(question) for question in written)
+    return [
+        Piece("own", each, prose=True)
+        for each in answers
+        if sum(len(p) > _A_REASON for p in each.split("\n\n")) > 1
+    ]
+
+
+def _joined(notes: list[Piece]) -> Piece:
+    source = "\n\n".join(dict.fromkeys(note.source for note in notes))[:MAX_PROSE]
+    return Piece("own", source, prose=True, images=tuple(i for n in notes for i in n.images)[:6])

@@ -29,7 +29,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Outcome:
-    """One check on one piece of work. With no credit, fault or review, it was skipped."""
+    """One check on one piece of work. With no credit, no fault and nothing broken, it was skipped."""
 
     check: str
     sentence: str
@@ -39,7 +39,8 @@ class Outcome:
     seen: str = ""
     hint: str = ""
     picture: Picture | None = None
-    review: str = ""
+    review: str = ""  # why the check wants a person to look
+    broke: str = ""  # where and how the check itself failed
     undefined: bool = False  # failed for want of a name that a later cell may define
     typed_id: str = ""
 
@@ -49,7 +50,7 @@ class Outcome:
 
     @property
     def skipped(self) -> bool:
-        return not (self.credit or self.fault or self.review)
+        return not (self.credit or self.fault or self.broke)
 
 
 @dataclass
@@ -124,7 +125,7 @@ def _run(check: Check, student: Student) -> Outcome:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename == check.function.__code__.co_filename]
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else check.name
-        return replace(blank, review=f"a check broke at {where}: {type(error).__name__}: {error}")
+        return replace(blank, broke=f"{where}: {type(error).__name__}: {error}")
     return replace(blank, credit=1.0, typed_id=student.typed_id)
 
 

@@ -3,9 +3,11 @@
 import builtins
 import html
 import importlib
+import importlib.metadata
 import importlib.util
 import io
 import os
+import platform
 import random
 import re
 import sys
@@ -13,9 +15,9 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
@@ -31,8 +33,11 @@ from .student import Student
 from .timer import Timer
 from .witness import Message, Witness
 
-CONFIG_LINE = 'c.Autograde.exporter_class = "clustergrade.plugin.Autograder"'
 MAX_FIGURES = 60
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "matplotlib", "pandas", "seaborn")
+# The grader looks for these verdicts in the outputs that were saved, so they must not change.
+PASSED = "passed the self-check"
+NOT_PASSED = {"wrong": "not right yet", "begun": "not finished yet", "blank": "not answered yet"}
 _SELFCHECKS = f"{__package__}.selfchecks"
 
 
@@ -106,7 +111,9 @@ def check(question: str | None = None) -> None:
     mode = os.environ.get("NBGRADER_EXECUTION")
     if mode == "autograde":
         # Stock nbgrader gives full marks to a cell that does not raise.
-        raise RuntimeError(f"Not graded: nbgrader_config.py lacks the line  {CONFIG_LINE}")
+        raise RuntimeError(
+            "Not graded: nbgrader_config.py lacks our lines; run `clustergrade init`."
+        )
     if _memory is None:
         raise RuntimeError("Import check from the labkit folder that came with the worksheet.")
     namespace = sys._getframe(1).f_globals
@@ -181,14 +188,14 @@ def verdict_lines(
     faults = distinct_faults(outcomes)
     passed = all(outcome.passed for outcome in outcomes)
     if passed and question.form_only:
-        yield "pass", f"{question.id}: passed the self-check, which here looks only at the form"
+        yield "pass", f"{question.id}: {PASSED}, which here looks only at the form"
     elif passed:
-        yield "pass", f"{question.id}: passed the self-check"
+        yield "pass", f"{question.id}: {PASSED}"
     elif {fault.fault for fault in faults} == {"not-attempted"}:
         begun = any(outcome.passed for outcome in outcomes)
-        yield "blank", f"{question.id}: not {'finished' if begun else 'answered'} yet"
+        yield "blank", f"{question.id}: {NOT_PASSED['begun' if begun else 'blank']}"
     else:
-        yield "fail", f"{question.id}: not right yet"
+        yield "fail", f"{question.id}: {NOT_PASSED['wrong']}"
     for outcome in outcomes:
         if outcome.passed and not brief:
             yield "detail", f"  ok: {outcome.sentence}"
@@ -196,8 +203,8 @@ def verdict_lines(
             yield "detail", f"  {outcome.fault}: {outcome.seen}"
             if outcome.hint:
                 yield "detail", f"  Hint: {outcome.hint}"
-        elif outcome.review and not outcome.fault:
-            yield "detail", f"  Please tell your instructor that {outcome.review}"
+        elif outcome.broke:
+            yield "detail", f"  Please tell your instructor that a check broke: {outcome.broke}"
     if passed and question.later:
         yield "detail", f"  Marked after hand-in: {question.later}."
 
@@ -216,7 +223,18 @@ def _show(verdicts: list[tuple[Question, list[Outcome]]]) -> None:
         return
     from IPython.display import display
 
-    display({"text/plain": text, "text/html": "".join(_html(*line) for line in lines)}, raw=True)
+    shown = {"text/plain": text, "text/html": "".join(_html(*line) for line in lines)}
+    display(shown, raw=True, metadata={"labkit": {"versions": versions()}})
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Saved with each verdict, to explain work that runs here and not for the grader."""
+    found = {"Python": platform.python_version()}
+    for library in LIBRARIES:
+        with suppress(importlib.metadata.PackageNotFoundError):
+            found[library] = importlib.metadata.version(library)
+    return found
 
 
 def _html(style: str, text: str) -> str:

@@ -14,13 +14,18 @@ from .witness import Message
 
 PATIENCE = 10.0
 LONGEST_CALL = 60.0
-# These say more about the grading machine than about the work.
-_NOT_THE_STUDENTS = {
-    "PermissionError": "was refused something that the sandbox forbids",
-    "ModuleNotFoundError": "imports a package that the grader does not have",
-    "FileNotFoundError": "opens a file that the grader does not have",
-    "URLError": "needs the network, which the sandbox forbids",
-    "ConnectionError": "needs the network, which the sandbox forbids",
+_LIMITS = {
+    "time": (
+        "timeout",
+        "did not finish",
+        "Look for a loop whose stopping test can never come true.",
+    ),
+    "memory": (
+        "out-of-memory",
+        "ran out of memory",
+        "Look for a huge array, or a list that only grows.",
+    ),
+    "disk": ("error", "wrote too much to disk", ""),
 }
 
 
@@ -30,27 +35,13 @@ class Failed(Fault):
     def __init__(self, subject: str, reply: Message) -> None:
         error = reply.get("error")
         self.kind: str = error["kind"] if error else reply["stopped"]
+        id, self.what, hint = _LIMITS.get(self.kind, ("error", "crashed Python", ""))
         if error:
-            self.what = f"raised {self.kind}" + f": {error['text']}".rstrip(".") * bool(
-                error["text"]
-            )
-        else:
-            self.what = {
-                "time": "did not finish",
-                "memory": "ran out of memory",
-                "disk": "wrote too much to disk",
-            }.get(self.kind, "crashed Python")
+            self.what = f"raised {self.kind}: {error['text']}".rstrip(":. ")
         place = error if error and error["code"] else reply
         self.code: str = place.get("code", "")
         self.what += f" (line {place['line']}: `{self.code}`)" if self.code else ""
-        cause = _NOT_THE_STUDENTS.get(self.kind)
-        endless = self.kind in ("time", "memory")
-        super().__init__(
-            "timeout" if endless else "error",
-            f"{subject} {self.what}.",
-            "Look for a loop whose stopping test can never come true." if endless else "",
-            review=f"the code {cause}: it {self.what}" if cause else "",
-        )
+        super().__init__(id, f"{subject} {self.what}.", hint)
 
 
 @dataclass(frozen=True)

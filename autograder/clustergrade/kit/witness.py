@@ -60,20 +60,21 @@ class Witness:
         self.timer, self.entropy, self.gallery = timer, entropy, gallery
         self.watcher = Watcher()
         self.definitions: dict[str, Any] = {}  # functions, in case their names are reused
+        self.diagnose: Callable[[BaseException], Message] = lambda _: {}  # adds to a description
 
     def answer(self, probe: Message) -> Message:
         """The value of a dotted name, or with "args" the result of calling it."""
         name, *attributes = probe["name"].split(".")
-        if name not in self.namespace:
-            return {
-                "undefined": True,
-                "similar": self._similar(name, "args" in probe and not attributes),
-            }
+        is_function = "args" in probe and not attributes
+        # A variable that happens to have a function's name is no attempt at the function.
+        never_defined = not callable(self.namespace.get(name)) and name not in self.definitions
+        if name not in self.namespace or (is_function and never_defined):
+            return {"undefined": True, "similar": self._similar(name, is_function)}
         reply: Message = {}
 
         def work() -> None:
             found = self.namespace[name]
-            if "args" in probe and not attributes and not callable(found):
+            if is_function and not callable(found):
                 found = self.definitions.get(name, found)
             for attribute in attributes:
                 found = getattr(found, attribute)
@@ -132,7 +133,7 @@ class Witness:
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and self.timer.interrupted:
                 raise
-            return {"error": self._describe(error)}
+            return {"error": self._describe(error) | self.diagnose(error)}
         return {}
 
     def _describe(self, error: BaseException) -> Message:

@@ -11,7 +11,14 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import UserError
-from ..intake.folder import BOUNDED_PACKING, MAX_BYTES, MAX_FOLDER_DEPTH, MB, is_clutter
+from ..intake.folder import (
+    BOUNDED_PACKING,
+    MAX_BYTES,
+    MAX_FOLDER_DEPTH,
+    MB,
+    is_clutter,
+    may_be_work,
+)
 from .encoding import decoded
 
 MAX_FILES = 100_000
@@ -53,7 +60,7 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
 
 def _within_limits(entries: Iterable[Entry], room: int) -> list[Entry]:
     found, total = [], 0
-    for entry in entries:
+    for entry in (each for each in entries if may_be_work(each.parts)):
         found.append(entry)
         total += entry.size
         if entry.size > MAX_BYTES:
@@ -101,7 +108,7 @@ def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
             raise _Refused(f"holds a link or a device, {name}")
         if member.flag_bits & _LOCKED or member.compress_type not in BOUNDED_PACKING:
             raise _Refused(f"holds a locked or unusually packed file, {name}")
-        if parts and not name.endswith(("/", "\\")) and not any(map(is_clutter, parts)):
+        if parts and not name.endswith(("/", "\\")):
             yield Entry(parts, member.file_size, partial(_read, archive, member), _age(member))
 
 

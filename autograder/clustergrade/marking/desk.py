@@ -1,33 +1,45 @@
 """What the marking page shows. A card is one question, for students who are marked together."""
 
+from base64 import b64encode
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 from ..assignment import Assignment
-from ..authoring.solutions import solutions, unmarked
+from ..authoring.solutions import unmarked
 from ..errors import UserError
 from ..feedback.page import templates
+from ..gradebook.attempts import set_aside
 from ..gradebook.book import Book
 from ..gradebook.course import Course
 from ..gradebook.folders import Folders
 from ..gradebook.manual import Entry, ManualMarks
-from ..grading.scores import is_flagged, message, reason_to_look
+from ..grading.scores import (
+    flags_held_by,
+    is_flagged,
+    question_flags,
+    reasons_for,
+    submission_flags,
+    verdict,
+)
 from ..intake.choose import read_submission
+from ..intake.folder import MB, Unreadable, read_files
 from ..kit.personal import OBJECTS, distances_for
 from ..records import Result
 from .order import similar_together
 
 Json = dict[str, Any]
+MAX_ATTACHED = 20 * MB  # of one student's files, in one page
 
 
 class Desk:
     def __init__(self, course: Course, assignment: Assignment, book: Book) -> None:
-        self.assignment, self._book = assignment, book
+        self.assignment, self._course, self._book = assignment, course, book
         self.marks = ManualMarks(book, assignment)
         self._folders = partial(Folders.of, course, assignment.name)
         self._tasks = {task.id: task for task in assignment.worksheet.tasks}
-        self._models = solutions(assignment.worksheet, assignment.reference)
+        self._models = assignment.solved
         self._cache: dict[str, tuple[str, Result]] = {}
         if not self._results():
             raise UserError(
@@ -111,10 +123,17 @@ class Desk:
             return [self.card(question, {student: entries[student]}) for student in lowest_first]
         groups: dict[tuple[str, object, str], dict[str, Entry]] = {}
         for student, entry in sorted(entries.items()):
-            answer = results[student].questions[question].answer
-            if answer or entry.mark.manual is not None:
-                # Pictures with one name can differ, and earlier marks that differ must not be merged.
-                alone = student * ("![" in answer)
+            result = results[student]
+            answer = result.questions[question].answer
+            if answer or result.unmarked_files or entry.mark.manual is not None:
+                # The same words may point to different pictures, files or notes.
+                is_alone = (
+                    "![" in answer
+                    or result.unmarked_files
+                    or result.notes not in answer
+                    or result.flags
+                )
+                alone = student if is_alone else ""
                 groups.setdefault(
                     (" ".join(answer.split()), (entry.decision, entry.mark), alone), {}
                 )[student] = entry
@@ -140,6 +159,20 @@ class Desk:
             ]
         return cards
 
+    def _unmarked_files(self, student: str, result: Result) -> dict[str, str]:
+        """Each file that only a person can read, in base64 if it is small enough for the page."""
+        found = dict.fromkeys(result.unmarked_files, "")
+        others = set_aside(self._course, self.assignment.name, student)
+        folders = {"": self._folders(student).submitted} | {f"{a.name}/": a.folder for a in others}
+        room = MAX_ATTACHED
+        for prefix, folder in folders.items() if found else ():
+            with suppress(Unreadable):
+                for file in read_files(folder):
+                    if prefix + file.name in found and len(file.data) <= room:
+                        found[prefix + file.name] = b64encode(file.data).decode()
+                        room -= len(file.data)
+        return found
+
     def work(self, question: str, student: str) -> Json:
         """The HTML of an answer, and of all that the marker needs beside it."""
         task, worksheet = self._tasks[question], self.assignment.worksheet
@@ -158,6 +191,11 @@ class Desk:
         typed = next(
             (each.typed_id for each in result.questions[question].outcomes if each.typed_id), ""
         )
+        reasons = reasons_for(
+            task, self.marks.entries(question, student)[student].mark, worksheet, result
+        )
+        shown = flags_held_by(task, worksheet, result) if reasons else []
+        flags = submission_flags(worksheet, result) + question_flags(task, result)
         return {
             "html": templates("marking")
             .get_template("work.html")
@@ -165,10 +203,13 @@ class Desk:
                 task=task,
                 result=result,
                 saved=saved,
-                reason=reason_to_look(
-                    task, self.marks.entries(question, student)[student].mark, result
-                ),
-                verdict="" if task.prose else message(task, result.questions[question]),
+                reasons=reasons,
+                other_flags=[each.for_staff for each in flags if each not in shown],
+                files=self._unmarked_files(student, result) if task.prose or reasons else {},
+                notes=result.notes
+                if task.prose and result.notes not in result.questions[question].answer
+                else "",
+                verdict="" if task.prose else verdict(task, result),
                 prompt="".join(prompts[-1:]).partition("\n")[2],
                 model=unmarked(self._models[question]),
                 beside=[self._tasks[id] for id in beside],

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from ..authoring.worksheet import Task, Worksheet
 from ..feedback.page import templates
-from ..grading.scores import reasons_to_look
+from ..grading.scores import automatic_score, reasons_to_look
 from ..kit.questions import Outcome
-from ..records import WHOLE, Marks, Result
+from ..records import UNPLACED, Marks, Result
 from .likeness import Answer, Match, common_limit, matches
 
 MAX_MISTAKES = 12
@@ -44,7 +44,7 @@ def question_figures(
         if (score := each.questions[task.id].score) is not None
     ]
     blank = sum(
-        not (each.questions[task.id].answer or each.whole or each.ungraded)
+        each.questions[task.id].blank and automatic_score(task, each) is not None
         for each in results.values()
     )
     own, rest = [round(score, 6) for score, _ in scored], [round(others, 6) for _, others in scored]
@@ -90,7 +90,9 @@ def alike_pairs(worksheet: Worksheet, results: Mapping[str, Result]) -> list[lis
             task.id: result.questions[task.id].answer for task in worksheet.tasks if not task.prose
         }
         answers += [
-            Answer(student, id, text) for id, text in (code | {WHOLE: result.whole}).items() if text
+            Answer(student, id, text)
+            for id, text in (code | {UNPLACED: result.unplaced}).items()
+            if text
         ]
     pairs: dict[tuple[str, str], list[Match]] = {}
     for match in matches(answers, (cell.source for cell in worksheet.cells if cell.kind != "text")):
@@ -104,6 +106,7 @@ def render_report(
     results: Mapping[str, Result],
     missing: list[str],
     ungraded: list[str],
+    outdated: list[str],
 ) -> str:
     marked = {
         student: each
@@ -125,7 +128,7 @@ def render_report(
         .render(
             worksheet=worksheet,
             titles={task.id: f"{task.number}. {task.title}" for task in worksheet.tasks}
-            | {WHOLE: "a script"},
+            | {UNPLACED: "a script"},
             students=len(marks),
             totals=totals,
             median=statistics.median(totals or [0]),
@@ -140,6 +143,7 @@ def render_report(
             choices=commonest(worksheet, results, choices=True),
             missing=missing,
             ungraded=ungraded,
+            outdated=outdated,
             late=[each for _, each in sorted(marks.items()) if each.seconds_late],
             flagged={student: reasons for student, reasons in flagged.items() if reasons},
             pairs=pairs[:MAX_PAIRS],

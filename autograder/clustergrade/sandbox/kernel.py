@@ -8,11 +8,11 @@ import pkgutil
 import sys
 import tempfile
 import threading
-import time
+import traceback
 import types
 import warnings
 from collections import deque
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO
 
 import matplotlib
@@ -22,13 +22,17 @@ from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from .. import kit
+from ..flags import Reason
 from ..kit.figures import Gallery, close_all, read_figure
 from ..kit.plain import encode
 from ..kit.seeding import Entropy
 from ..kit.selfcheck import Discard
 from ..kit.timer import Timer
 from ..kit.witness import Message, Watcher, Witness
-from . import statements
+from . import layout, statements
+from .causes import cause_of, watch_for_silent_trouble
+from .clock import Clock
+from .patching import Patches
 from .wire import HEADER, frame
 
 # Time spent in these is slow work, not an endless loop.
@@ -51,6 +55,7 @@ _IGNORED_MAGICS = (
     "debug",
     "pdb",
 )
+_PATCHED_LIBRARIES = ("matplotlib", "mpl_toolkits", "seaborn", "pandas.plotting")
 _loads = json.loads
 
 
@@ -71,28 +76,36 @@ class Kernel:
         self._cell = -1
         self._statements: list[tuple[int, types.CodeType]] = []
         self._used_shell = False
-        self._clock = 0.0
+        self._noticed: Reason | None = None  # trouble that raised nothing, during this order
+        self._scratch = "\0"
+        self._clock = Clock(self._is_students)
+        self._patches = Patches()
         self._for_ever = ExitStack()
 
     def prepare(self) -> None:
         """Replace what cannot work here, or would only waste time."""
         self._for_ever.enter_context(self._entropy.installed())
+        self._clock.install()
+        watch_for_silent_trouble(self._notice, self._is_students)
+        self._patches.apply(layout.patches())
         warnings.simplefilter("ignore")
         magics = self._shell.magics_manager.magics["line"]
-        magics.update(dict.fromkeys(_IGNORED_MAGICS, self._skip_shell), timeit=self._run_once)
+        magics.update(
+            dict.fromkeys(_IGNORED_MAGICS, self._skip_shell),
+            timeit=self._run_once,
+            pylab=self._pylab,
+        )
         for owner, name, value in [
             (self._shell, "system", self._skip_shell),
             (self._shell, "getoutput", self._skip_shell),
             (self._shell.display_formatter, "format", lambda *_, **__: ({}, {})),
-            (builtins, "input", lambda *_: ""),
+            (builtins, "input", self._input),
             (builtins, "breakpoint", _nothing),
-            (time, "sleep", self._sleep),
-            (time, "time", self._time),
-            (time, "time_ns", lambda: int(self._time() * 1e9)),
             (matplotlib, "use", _nothing),
             (plt, "show", close_all),
             (plt, "pause", _nothing),
             (Figure, "show", _nothing),
+            (Figure, "waitforbuttonpress", _nothing),
             (Figure, "savefig", lambda figure, *_, **__: self._snapshot(figure)),
         ]:
             setattr(owner, name, value)
@@ -104,6 +117,8 @@ class Kernel:
                 f".{found.name}", kit.__name__
             )
         sys.stdout = sys.stderr = Discard()
+        sys.stdin = Discard()
+        sys.stdin.read = sys.stdin.readline = self._input  # type: ignore[method-assign]
 
     def _skip_shell(self, *_args: object, **_kwargs: object) -> None:
         self._used_shell = True
@@ -111,19 +126,49 @@ class Kernel:
     def _run_once(self, line: str) -> None:
         exec(line, self._shell.user_ns)
 
-    def _time(self) -> float:
-        """A clock that repeats, since it is a common source of seeds."""
-        self._clock += 0.001
-        return 1.7e9 + self._clock
+    def _notice(self, reason: Reason) -> None:
+        self._noticed = self._noticed or reason
 
-    def _sleep(self, seconds: float) -> None:
-        self._clock += seconds
+    def _pylab(self, _line: str) -> None:
+        exec(
+            "import numpy as np, matplotlib.pyplot as plt\nfrom pylab import *", self._shell.user_ns
+        )
+
+    def _input(self, *_prompt: object) -> str:
+        self._notice(Reason.NEEDS_INPUT)
+        return ""
+
+    def _is_students(self, module: dict[str, Any]) -> bool:
+        is_own_file = str(module.get("__file__")).startswith(self._scratch)
+        return module is self._shell.user_ns or is_own_file
+
+    def _diagnose(self, error: BaseException) -> Message:
+        """What the grader needs to know of an error, beyond what the student is told."""
+        for called, _ in traceback.walk_tb(error.__traceback__):
+            if str(called.f_globals.get("__name__")).startswith(_PATCHED_LIBRARIES):
+                self._patches.failed = True
+        found = {"missing": str(error.name)[:200]} if isinstance(error, NameError) else {}
+        with suppress(Exception):  # the student's own exception may not even print
+            variables = list(self._shell.user_ns.values())
+            own = {
+                each.__name__
+                for each in variables
+                if self._is_students(getattr(each, "__globals__", {}))
+            }
+            if cause := cause_of(error, own):
+                found["cause"] = cause
+        return found
 
     def _snapshot(self, figure: Figure) -> None:
         """A script may clear a figure once it is saved."""
         self._drawn.append((self._cell, encode(read_figure(figure))))
 
-    def serve(self, orders: BinaryIO, replies: BinaryIO, scratch: str) -> None:
+    def serve(
+        self, orders: BinaryIO, replies: BinaryIO, scratch: str, unpatched: bool | list[str]
+    ) -> None:
+        """`unpatched` undoes every patch, or those that it names."""
+        self._patches.undo(layout.patches() if unpatched is True else unpatched or [])
+        self._scratch = scratch
         os.chdir(scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)
         tempfile.tempdir = scratch
@@ -136,13 +181,16 @@ class Kernel:
 
         with Timer(extended=lambda: reply({"extended": True})) as timer:
             witness = Witness(self._shell.user_ns, timer, self._entropy, self._gallery)
+            witness.diagnose = self._diagnose
             _keep_watch(witness.watcher)
             while order := read_order(orders):
-                reply(self._obey(order, witness))
+                self._noticed = None
+                done = self._obey(order, witness)
+                reply(done | {"noticed": self._noticed, "patch_failed": self._patches.failed})
 
     def _obey(self, order: Message, witness: Witness) -> Message:
         if "seed" in order:
-            self._clock = order["seed"] % 10**6
+            self._clock.restart(order["seed"])
             self._entropy.seed(order["seed"])
         if "source" in order:
             close_all()

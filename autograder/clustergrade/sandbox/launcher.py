@@ -78,6 +78,7 @@ class Launcher:
     isolate: bool
     scratch: str  # holds a folder for each process
     cpu_seconds: float
+    unpatched: bool | tuple[str, ...] = False  # run without every patch in `layout`, or these
 
     def launch(self) -> socket.socket:
         ours, theirs = socket.socketpair()

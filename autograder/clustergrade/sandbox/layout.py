@@ -1,24 +1,22 @@
-"""Skipping or putting off the parts of a figure that only drawing it would need."""
+"""Skipping or putting off the parts of a figure that only drawing it would need.
 
-import functools
+A patch stays only while `benchmarks.patches` shows that it saves 3% of a submission's time.
+"""
+
 from typing import Any
 
-from matplotlib.axis import Axis
-from matplotlib.legend import Legend
-from matplotlib.patches import Rectangle
-from matplotlib.transforms import Bbox
-from scipy.cluster.hierarchy import dendrogram
+from .patching import Function, Place
 
-from ..kit.seeding import replaced
-from ..patching import Function, Patch, skipped
+_deferring = 0  # how many calls that defer their ticks are under way
 
-_deferring = 0  # how many of the calls below are under way
+
+def _skipped(_function: Function) -> Function:
+    return lambda *_, **__: None
 
 
 def _deferring_ticks(function: Function) -> Function:
     """Styles and labels still reach the axis, which makes the artists if anyone asks later."""
 
-    @functools.wraps(function)
     def quickly(*args: Any, **kwargs: Any) -> Any:
         global _deferring
         _deferring += 1
@@ -31,11 +29,7 @@ def _deferring_ticks(function: Function) -> Function:
 
 
 def _none_if_deferring(function: Function) -> Function:
-    @functools.wraps(function)
-    def ticks(*args: Any, **kwargs: Any) -> Any:
-        return [] if _deferring else function(*args, **kwargs)
-
-    return ticks
+    return lambda *args, **kwargs: [] if _deferring else function(*args, **kwargs)
 
 
 class _DeferredList:
@@ -44,46 +38,22 @@ class _DeferredList:
     def __init__(self, lazy: Any) -> None:
         self._lazy = lazy
 
-    def __get__(self, axis: Axis | None, owner: type) -> Any:
+    def __get__(self, axis: object, owner: type) -> Any:
         return [] if _deferring else self._lazy.__get__(axis, owner)
 
 
-def _without_measuring(add_legend: Function) -> Function:
-    """seaborn typesets the legend only to make room for it."""
+def patches() -> dict[str, list[Place]]:
+    from scipy.cluster.hierarchy import dendrogram  # its module differs between releases
 
-    @functools.wraps(add_legend)
-    def quickly(*args: Any, **kwargs: Any) -> Any:
-        with replaced(Legend, "get_window_extent", lambda *_: Bbox.unit()):
-            return add_legend(*args, **kwargs)
-
-    return quickly
-
-
-def _unless_a_rectangle(set_clip_path: Function) -> Function:
-    """Every artist is clipped to its axes' rectangle."""
-
-    def quickly(artist: object, path: object, transform: object = None) -> None:
-        if type(path) is not Rectangle:
-            set_clip_path(artist, path, transform)
-
-    return quickly
-
-
-LAYOUT: list[Patch] = [
-    ("matplotlib.figure:Figure", "tight_layout", skipped),
-    ("seaborn.axisgrid", "_draw_figure", skipped),
-    ("seaborn.axisgrid:Grid", "add_legend", _without_measuring),
-    ("matplotlib.artist:Artist", "set_clip_path", _unless_a_rectangle),
-    ("matplotlib.artist:Artist", "stale", lambda _: True),  # it tells a window to redraw
-    ("matplotlib.axis:Axis", "majorTicks minorTicks", _DeferredList),
-    ("matplotlib.axis:Axis", "get_major_ticks get_minor_ticks _update_ticks", _none_if_deferring),
-    # None of these calls a student's function, or reads a tick for anything but its looks.
-    ("matplotlib.axes._base:_AxesBase", "__init__ twinx twiny grid", _deferring_ticks),
-    (dendrogram.__module__, "_plot_dendrogram", _deferring_ticks),
-    ("seaborn._base:VectorPlotter", "_add_axis_labels", _deferring_ticks),
-    ("seaborn.axisgrid:PairGrid", "__init__", _deferring_ticks),
-    ("pandas.plotting._matplotlib", "scatter_matrix", _deferring_ticks),
-    ("pandas.plotting._matplotlib.core:MPLPlot", "_post_plot_logic_common", _deferring_ticks),
-    ("pandas.plotting._matplotlib.core:BarPlot", "_post_plot_logic", _deferring_ticks),
-    ("pandas.plotting._matplotlib.tools", "_remove_labels_from_axis", _deferring_ticks),
-]
+    # No call that defers its ticks runs a student's function, or reads a tick but for its looks.
+    return {
+        "tight layout": [("matplotlib.figure:Figure", "tight_layout", _skipped)],
+        "seaborn's trial drawing": [("seaborn.axisgrid", "_draw_figure", _skipped)],
+        "ticks on demand": [
+            ("matplotlib.axis:Axis", "majorTicks minorTicks", _DeferredList),
+            ("matplotlib.axis:Axis", "get_major_ticks get_minor_ticks", _none_if_deferring),
+        ],
+        "ticks of new axes": [("matplotlib.axes._base:_AxesBase", "__init__", _deferring_ticks)],
+        "ticks of dendrograms": [(dendrogram.__module__, "_plot_dendrogram", _deferring_ticks)],
+        "ticks of seaborn": [("seaborn._base:VectorPlotter", "_add_axis_labels", _deferring_ticks)],
+    }

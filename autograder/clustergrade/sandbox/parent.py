@@ -110,5 +110,5 @@ def _serve(
             obstacle = f"Landlock or seccomp is not available: {error.strerror or error}"
     replies.write(frame({"id": first["id"], "pid": os.getpid(), "unconfined": obstacle}))
     replies.flush()
-    kernel.serve(orders, replies, first["scratch"])
+    kernel.serve(orders, replies, first["scratch"], first["unpatched"])
     os._exit(0)

@@ -56,7 +56,8 @@ class StudentProcess:
         try:
             # The only reply that is trusted: no student code has run yet.
             cores = sorted(os.sched_getaffinity(0)) if launcher.requests else []
-            hello = self.ask({"scratch": self._scratch.name, "cores": cores, "seconds": 60})
+            place = {"scratch": self._scratch.name, "cores": cores}
+            hello = self.ask(place | {"unpatched": launcher.unpatched, "seconds": 60})
             self._process = psutil.Process(hello["pid"])
             self.cpu_seconds = self._cpu()
         except Lost:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..flags import Reason
 from ..kit.plain import decode
 from ..kit.student import Failed, Patience
 from ..kit.witness import Message
@@ -18,11 +19,36 @@ class OverBudget(BaseException):
     """The submission has had all that it may. No check can mistake this for its own bug."""
 
 
+@dataclass(frozen=True)
+class Mishap:
+    """A statement or a call that failed, or that went on without something that it needed."""
+
+    failure: Failed | None
+    cause: Reason | None  # if it may lie with the grading machine
+    line: int = 0  # in its cell
+    missing: str = ""  # the name that was not defined
+
+
+def mishap_in(reply: Message, line: int = 0) -> Mishap | None:
+    error = reply.get("error", {})
+    if error.get("kind") == "NotImplementedError":  # a stub, so no attempt at all
+        return None
+    failure = Failed("Your code", reply) if error or "stopped" in reply else None
+    cause = reply.get("noticed") or error.get("cause")
+    if "stopped" in reply and cause != Reason.NEEDS_INPUT:
+        cause = Reason.OUT_OF_TIME if reply["stopped"] == "time" else Reason.OVER_A_LIMIT
+    return Mishap(failure, cause, line, error.get("missing", "")) if failure or cause else None
+
+
 @dataclass
 class CellRun:
     id: int
-    failures: list[Failed] = field(default_factory=list)
+    mishaps: list[Mishap] = field(default_factory=list)
     used_shell: bool = False
+
+    @property
+    def failures(self) -> list[Failed]:
+        return [mishap.failure for mishap in self.mishaps if mishap.failure]
 
 
 class Session:
@@ -33,6 +59,7 @@ class Session:
         self._cells = self._restarts = 0
         self._spent = 0.0
         self.patience = Patience()
+        self.patch_failed = False
 
     def close(self) -> None:
         if self._process:
@@ -45,9 +72,8 @@ class Session:
         run = CellRun(self._cells)
         order = {"cell": run.id, "source": source, "seconds": _HOUSEKEEPING_SECONDS}
         opened = self._record(order if seed is None else order | {"seed": seed})
-        errors = [{"error": error} for error in opened.get("skipped", [])] + [opened] * (
-            "stopped" in opened
-        )
+        mishaps = [mishap_in({"error": each}, each["line"]) for each in opened.get("skipped", [])]
+        mishaps.append(mishap_in(opened))
         lines = source.split("\n")
         for index, line in enumerate(opened.get("statements", [])):
             seconds = self.patience.statement_limit
@@ -55,10 +81,9 @@ class Session:
             run.used_shell = run.used_shell or reply.get("shell", False)
             if reply.get("stopped") == "time":
                 self.patience.left -= seconds
-            if "stopped" in reply or "error" in reply:
-                code = lines[min(line, len(lines)) - 1].strip()[:200]
-                errors.append(reply | {"line": line, "code": code})
-        run.failures = [Failed("Your code", error) for error in errors]
+            code = lines[min(line, len(lines)) - 1].strip()[:200]
+            mishaps.append(mishap_in(reply | {"line": line, "code": code}, line))
+        run.mishaps = [mishap for mishap in mishaps if mishap]
         return run
 
     def probe(self, probe: Message) -> Message:
@@ -89,12 +114,14 @@ class Session:
     def _ask(self, order: Message) -> Message:
         process = self._process or self._restart()
         if self._spent + process.cpu_seconds > self._launcher.cpu_seconds:
-            raise OverBudget(f"the code used more than {self._launcher.cpu_seconds} s of CPU time")
+            raise OverBudget(f"used more than {self._launcher.cpu_seconds} s of CPU time")
         try:
-            return process.ask(order)
+            reply = process.ask(order)
         except Lost as lost:
             self.close()
             return {"stopped": str(lost)}
+        self.patch_failed = self.patch_failed or reply.get("patch_failed", False)
+        return reply
 
     def _restart(self) -> StudentProcess:
         while self._restarts <= MAX_RESTARTS and self._spent <= self._launcher.cpu_seconds:
@@ -106,4 +133,4 @@ class Session:
             except Lost:
                 pass
             self.close()
-        raise OverBudget("the code hung or crashed Python too many times")
+        raise OverBudget("hung or crashed Python too many times")

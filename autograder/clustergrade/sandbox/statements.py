@@ -8,13 +8,20 @@ import re
 from collections.abc import Callable, Iterator
 from types import CodeType
 
+from ..code_text import STARTS_STATEMENT
+from ..flags import Reason
 from ..kit.witness import Message
+from .causes import is_newer_python
 
-_STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun|python3?)\b.*")
 _LOOKAHEAD = 30  # a string or bracket may hide this many lines that look like statements
+_MAX_ERRORS = 20
 _BROKEN = (SyntaxError, ValueError, RecursionError, MemoryError)
 _ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+class _NewerSyntax(SyntaxError):
+    """A later release of Python would accept it."""
 
 
 def split(
@@ -43,15 +50,11 @@ def split(
         except _BROKEN as error:
             line = min(getattr(error, "lineno", None) or 1, len(lines))
             text = str(getattr(error, "msg", error))[:300]
-            errors.append(
-                {
-                    "kind": "SyntaxError",
-                    "text": text,
-                    "line": line,
-                    "code": lines[line - 1].strip()[:200],
-                }
-            )
-    return statements, errors[:20]
+            code_there = lines[line - 1].strip()[:200]
+            errors.append({"kind": "SyntaxError", "text": text, "line": line, "code": code_there})
+            if isinstance(error, _NewerSyntax):
+                errors[-1]["cause"] = Reason.NEWER_PYTHON
+    return statements, errors[:_MAX_ERRORS]
 
 
 def _parsed(
@@ -63,25 +66,30 @@ def _parsed(
     except _BROKEN:
         pass
     starts = sorted(
-        {0, *(n for n, line in enumerate(lines) if _STARTS_STATEMENT.match(line)), len(lines)}
+        {0, *(n for n, line in enumerate(lines) if STARTS_STATEMENT.match(line)), len(lines)}
     )
-    index = 0
+    index, tries_left = 0, _MAX_ERRORS
     while index < len(starts) - 1:
         first, failures = starts[index], []
         for ahead, end in enumerate(starts[index + 1 : index + 1 + _LOOKAHEAD], 1):
             try:
                 yield from parse(first, end)
-            except _BROKEN as error:
-                failures.append(error)
+            except _BROKEN as failure:
+                failures.append(failure)
             else:
                 index += ahead
                 break
         else:
+            error = failures[0]
+            yield from _before_stray_indent(error, first, parse)
+            ends = starts[index + 1 : index + 1 + _LOOKAHEAD] if tries_left else []
+            tries_left = max(0, tries_left - 1)
+            if any(is_newer_python("\n".join(lines[first:end])) for end in ends):
+                error = _NewerSyntax(*error.args)
+            if isinstance(error, SyntaxError):
+                error.lineno = first + (error.lineno or 1)
             index += 1
-            yield from _before_stray_indent(failures[0], first, parse)
-            if isinstance(failures[0], SyntaxError):
-                failures[0].lineno = first + (failures[0].lineno or 1)
-            yield failures[0]
+            yield error
 
 
 def _before_stray_indent(

@@ -8,15 +8,12 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.mixture import GaussianMixture
 
-from .. import patching
 from ..kit import load_cereals
 from ..kit.figures import read_figure
-from .shortcuts import SHORTCUTS
 
 
 def warm_up() -> None:
     plt.style.use("default")  # not the instructor's matplotlibrc
-    patching.apply(SHORTCUTS)
     make_blobs(), load_iris()
     table = load_cereals().iloc[:8, :2]
     X = table.to_numpy()

@@ -1,9 +1,11 @@
 """Messages between the grader and a student's process: a length, then JSON."""
 
 import json
-from typing import Annotated, Any, Required, TypedDict
+from typing import Annotated, Any, NotRequired, Required, TypedDict
 
 import msgspec
+
+from ..flags import Reason
 
 HEADER = 4
 MAX_MESSAGE = 16 * 2**20
@@ -16,6 +18,8 @@ class Error(TypedDict):
     text: _Text
     line: _Count
     code: _Text
+    missing: NotRequired[_Text]  # the name, for a NameError
+    cause: NotRequired[Reason]  # if it may lie with the grading machine
 
 
 class Reply(TypedDict, total=False):
@@ -26,6 +30,8 @@ class Reply(TypedDict, total=False):
     statements: Annotated[list[_Count], msgspec.Meta(max_length=20_000)]  # their first lines
     skipped: Annotated[list[Error], msgspec.Meta(max_length=20)]
     shell: bool
+    noticed: Reason | None
+    patch_failed: bool
     undefined: bool
     similar: _Text
     stopped: _Text
