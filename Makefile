@@ -18,10 +18,9 @@ BIN := .venv/bin
 demo: .venv/ready
 	$(BIN)/clustergrade demo
 
-# Four workers even on two cores, since the tests spend much of their time waiting for processes.
 test: .venv/browser
 	$(BIN)/python -m compileall -q autograder
-	$(BIN)/pytest --numprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/ready
 	$(BIN)/ruff check

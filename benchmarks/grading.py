@@ -91,6 +91,7 @@ def main() -> None:
     parser.add_argument("--realistic", action="store_true", help="30%% faulty and 3%% hanging")
     parser.add_argument("--variants", action="store_true", help="the author's odd right answers")
     parser.add_argument("--alone", action="store_true", help="leave nbgrader's grading out")
+    parser.add_argument("--split", action="store_true", help="also split nbgrader over the cores")
     parser.add_argument("--record", action="store_true", help="keep the times for the chart")
     options = parser.parse_args()
     name, assignment = options.name, Assignment(SHIPPED, options.name)
@@ -111,7 +112,7 @@ def main() -> None:
         ours, runs, peers = Path(folder, "ours-0"), [cold(0)], {}
         show("  submissions that were flagged", flagged(ours, name), "")
         cores = len(os.sched_getaffinity(0))
-        splits = {"nbgrader": 1} | ({} if any(shares) else {"nbgrader, split by hand": cores})
+        splits = {"nbgrader": 1} | ({"nbgrader, split by hand": cores} if options.split else {})
         for peer, parts in {} if options.alone else splits.items():
             peers[peer] = show(peer, time_stock(ours, assignment, books, parts))
             runs.append(cold(len(runs)))
