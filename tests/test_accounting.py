@@ -121,6 +121,10 @@ def tarred(name, data, packing):
     return buffer.getvalue()
 
 
+def saying(line):
+    return bytes(Book({"assign": f"{line}\n{SOLVED['assign']}", "means": SOLVED["means"]}))
+
+
 FULL, OTHER = bytes(Book()), bytes(Book(assignment=HIERARCHICAL))
 CHANGED = bytes(Book().answer("kmeans", VARIANTS["kmeans", "medians"]))
 BACKUP = ".ipynb_checkpoints/clustering-checkpoint.ipynb"
@@ -139,6 +143,14 @@ BACKUP = ".ipynb_checkpoints/clustering-checkpoint.ipynb"
         ({NAME: HALF, "final.rar": b"Rar!\x1a\x07"}, NAME, ["unreadable_file"]),
         ({NAME: HALF, "by hand.jpg": b"\xff\xd8"}, NAME, ["unmarked_file"]),
         ({NAME: HALF, "w.tgz": tarred(NAME, FULL, "gz")[:999]}, NAME, ["unreadable_file"]),
+        ({NAME: saying("# see why.pdf"), "why.pdf": b"%PDF"}, NAME, ["unmarked_file"]),
+        ({NAME: saying("plt.savefig('why.pdf')"), "why.pdf": b"%PDF"}, NAME, []),
+        (
+            {NAME: saying("import sklearn.cluster"), "cluster.py": KMEANS.encode()},
+            NAME,
+            ["rival_file"],
+        ),
+        ({NAME: saying("from cluster import kmeans"), "cluster.py": KMEANS.encode()}, NAME, []),
         ({NAME: HALF, BACKUP: FULL}, NAME, ["rival_file"]),
         ({NAME: FULL, BACKUP: CHANGED}, NAME, []),
         ({NAME: FULL, "hierarchical.ipynb": OTHER, "me.pdf": b"%PDF"}, NAME, []),

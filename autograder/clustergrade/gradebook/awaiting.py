@@ -17,11 +17,12 @@ def awaits_person(
         return False
     if mark.awaits_person or earlier is None or not same_answer(task.id, now, earlier):
         return True
-    if not {each.reason for each in own} <= {
-        each.reason for each in earlier.questions[task.id].flags
-    }:
+    seen = {each.reason for each in earlier.questions[task.id].flags}
+    if any(each.reason not in seen for each in own):
         return True
-    is_same_work = all(same_answer(id, now, earlier) for id in now.questions) if held else True
+    if not held:
+        return False
+    is_same_work = all(same_answer(id, now, earlier) for id in now.questions)
     return not (is_same_work and set(held) <= set(submission_flags(worksheet, earlier)))
 
 
@@ -30,6 +31,10 @@ def same_answer(question: str, now: Result, earlier: Result) -> bool:
         return False
     answer, before = now.questions[question].answer, earlier.questions[question].answer
     if before or not earlier.unplaced:
-        return answer.split() == before.split()
+        return _lines(answer) == _lines(before)
     # Code that belonged to no question may since have been placed under one.
-    return set(answer.split("\n")) - {""} <= set(earlier.unplaced.split("\n"))
+    return set(_lines(answer)) <= set(_lines(earlier.unplaced))
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n") if line.strip()]

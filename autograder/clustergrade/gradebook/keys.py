@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from ..files import digest
 from ..fingerprints import USUAL_MODULES, of_installed_packages
 from ..flags import Reason
 from ..records import Result, Submission
@@ -19,8 +20,8 @@ class Key:
     wording: str  # of the text and the points
 
     def stored(self, depends_on_machine: bool, isolated: bool) -> str:
-        machine = f"-{of_installed_packages()[:8]}{'i' if isolated else 'u'}"
-        return f"{self.work}-{self.wording}{machine if depends_on_machine else ''}"
+        machine = f"-{_machine(isolated)}" if depends_on_machine else ""
+        return f"{self.work}-{self.wording}{machine}"
 
     def to_retry(self, outcome: str) -> str:
         """For a failure of the grader's own, which may not happen again."""
@@ -29,17 +30,18 @@ class Key:
     def has_same_work(self, stored: str, isolated: bool | None = None) -> bool:
         """`isolated` is how the code would be run now, if it is about to be."""
         work, _wording, machine = [*stored.split("-"), "", ""][:3]
-        modes = "iu" if isolated is None else "i" if isolated else "u"
-        return work == self.work and machine in (
-            "",
-            *(of_installed_packages()[:8] + m for m in modes),
-        )
+        modes = (True, False) if isolated is None else (isolated,)
+        return work == self.work and (not machine or machine in map(_machine, modes))
 
     def is_current(self, stored: str, isolated: bool | None = None) -> bool:
         return self.has_same_work(stored, isolated) and stored.split("-")[1] == self.wording
 
     def was_tried(self, stored: str) -> bool:
         return self.is_current(stored) or stored.startswith(self.to_retry(""))
+
+
+def _machine(isolated: bool) -> str:
+    return digest([of_installed_packages(), isolated])[:8]
 
 
 def depends_on_machine(submission: Submission, result: Result) -> bool:

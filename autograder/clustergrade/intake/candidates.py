@@ -51,11 +51,16 @@ class Candidate:
         return {line for line in bare if line and not line.startswith(("%", "!", "get_ipython"))}
 
     def uses(self, file: File) -> bool:
-        """Whether its code imports, runs, opens or saves that file."""
+        """Whether its code imports, runs, opens or saves that file. A mere mention is no use."""
         path = PurePosixPath(file.name)
-        imported = rf"(?m)^[ \t]*(?:import|from) .*\b{re.escape(path.stem)}\b"
-        is_imported = path.suffix == ".py" and re.search(imported, self.code)
-        return file is not self.file and bool(is_imported or path.name in self.code)
+        if file is self.file or path.stem not in self.code:
+            return False
+        folders = "".join(rf"(?:{re.escape(folder)}\.)?" for folder in path.parts[:-1])
+        imports = rf"(?:from|import) +(?:[\w.]+, *)*{folders}{re.escape(path.stem)}\b"
+        call = r"(?:(?:open|read|load|save|to_)\w*\(|%run)"
+        opens = rf"[^#\n]{{0,200}}?{call}[^#\n]{{0,200}}{re.escape(path.name)}"
+        uses = f"{imports}|{opens}" if path.suffix == ".py" else opens
+        return bool(re.search(rf"(?m)^[ \t]*(?:{uses})", self.code))
 
 
 def read_candidate(file: File, template: Template) -> Candidate | None:

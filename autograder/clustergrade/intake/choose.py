@@ -51,6 +51,7 @@ def read_submission(
 
 def has_answers(contents: Mapping[str, bytes], assignment: Assignment) -> bool:
     """Whether any of these files answers any question."""
+    assignment.template  # noqa: B018 - a mistake in the course's own files should stop us
     try:
         best = _Files(contents, assignment).best
     except Exception:  # grading will say what is wrong with it
