@@ -10,7 +10,6 @@ import numpy as np
 
 from clustergrade.assignment import Assignment
 from clustergrade.authoring.notebooks import Notebook, notebook, to_bytes
-from clustergrade.authoring.solutions import solutions
 from clustergrade.authoring.variants import read_variants
 from clustergrade.files import write_zip
 
@@ -37,7 +36,7 @@ def draw_class(
     """
     rng, picture = random.Random(seed), _picture()
     variants = read_variants(assignment)
-    solved = solutions(assignment.worksheet, assignment.reference)
+    solved = assignment.solved
     unseen = Path(__file__).with_name("unseen") / f"{assignment.name}.py"
     pool = variants if odd else read_variants(assignment, unseen)
     right = {id: [v.source for v in pool if v.question == id and not v.faults] for id in solved}

@@ -17,7 +17,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clustergrade.assignment import SHIPPED, Assignment, assignment_names
-from clustergrade.authoring.solutions import solutions
 from clustergrade.grading.pool import Pool
 from clustergrade.grading.proof import grade_answers
 
@@ -129,7 +128,7 @@ def main() -> None:
     unexplained = 0
     for name in sys.argv[1:] or assignment_names(SHIPPED):
         assignment = Assignment(SHIPPED, name)
-        solved = solutions(assignment.worksheet, assignment.reference)
+        solved = assignment.solved
         made = [mutant for id in assignment.questions for mutant in mutants(id, solved[id])]
         with Sandbox(isolate=None) as sandbox:
             survivors = [

@@ -17,9 +17,9 @@ from .authoring.wording import read_wording
 from .authoring.worksheet import Worksheet, read_worksheet
 from .errors import UserError
 from .files import digest
+from .fingerprints import PACKAGE
 from .kit.questions import Question, questions_in
 
-PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the content inside the package; a checkout has it at the top.
 SHIPPED = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parents[1]
 CONTENT_FOLDERS = ("assignments", "reference")

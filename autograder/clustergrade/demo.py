@@ -14,7 +14,7 @@ from traitlets.config import Configurable
 
 from .assignment import Assignment
 from .authoring.notebooks import notebook, to_bytes
-from .authoring.solutions import solutions, unmarked
+from .authoring.solutions import unmarked
 from .authoring.variants import read_variants
 from .errors import UserError
 from .gradebook.course import QUIET, Course
@@ -39,7 +39,7 @@ def new_course(folder: Path) -> Course:
 
 def sample_class(assignment: Assignment) -> dict[str, bytes]:
     """The notebook of each student in the assignment's `demo.toml`."""
-    solved = solutions(assignment.worksheet, assignment.reference)
+    solved = assignment.solved
     solved = {id: unmarked(source) for id, source in solved.items()}
     variants = {(each.question, each.name): each.source for each in read_variants(assignment)}
     notebooks = {}

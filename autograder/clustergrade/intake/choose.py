@@ -11,12 +11,10 @@ from ..flags import Flag, Reason, flag
 from ..records import Submission
 from .blocks import with_notes
 from .candidates import Candidate, read_candidate
-from .folder import MB, File, Unreadable, read_files, unpacked
+from .folder import DATA, MB, READ_BY_CODE, File, Unreadable, read_files, unpacked
 from .notebook import MAX_PROSE, clean, to_text
 
 MAX_SUPPORT = 20 * MB
-_DATA = (".csv", ".tsv", ".data", ".json", ".npy", ".npz")
-_SUPPORT = (*_DATA, ".py", ".txt", ".xlsx")
 _SENTENCE = re.compile(rb"(?:\b[A-Za-z]{1,20},? ){7}")
 _TEXTS = (".txt", ".md", ".tex")
 # What tools leave in a folder. No answer is typed into these.
@@ -113,7 +111,7 @@ class _Files:
 
     def _only_a_person_can_read(self, file: File) -> bool:
         path = PurePosixPath(file.name)
-        is_data = path.suffix.lower() in _DATA and not _SENTENCE.search(file.data[: 2**16])
+        is_data = path.suffix.lower() in DATA and not _SENTENCE.search(file.data[: 2**16])
         if not file.data or is_data or _LEFTOVERS.fullmatch(path.name):
             return False
         if self.best and (file is self.best.file or self.best.uses(file)):
@@ -198,7 +196,7 @@ def _support(chosen: File, files: list[File]) -> dict[str, bytes]:
         plain = beside and re.fullmatch(
             r"(?:\w[\w -]{0,80}/){0,5}\w[\w .()-]{0,80}", str(path.relative_to(folder))
         )
-        if plain and path.suffix in _SUPPORT and len(file.data) <= room:
+        if plain and path.suffix in READ_BY_CODE and len(file.data) <= room:
             room -= len(file.data)
             support[str(path.relative_to(folder))] = file.data
     return support

@@ -24,6 +24,8 @@ MAX_ARCHIVE_DEPTH = 3
 # Only for these does zipfile stop expanding at the size that was declared.
 BOUNDED_PACKING = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own
+DATA = (".csv", ".tsv", ".data", ".json", ".npy", ".npz")
+READ_BY_CODE = (*DATA, ".py", ".txt", ".xlsx")  # what a student's code may open or import
 _NOT_A_FILE = "is a link or a device, not a file"
 _CLUTTER = {"__MACOSX", "__pycache__", ".git", ".venv", "venv", ".DS_Store"}
 _OURS = {KIT, "feedback"}  # folders that the student was sent

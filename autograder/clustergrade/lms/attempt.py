@@ -9,11 +9,9 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 
 from ..files import digest
-from ..intake.folder import RECEIPTS
+from ..intake.folder import READ_BY_CODE, RECEIPTS
 from .archive import Entry
 from .people import Sender
-
-_READ_BY_CODE = (".py", ".csv", ".tsv", ".txt", ".data", ".json", ".npy", ".npz", ".xlsx")
 
 
 @dataclass
@@ -64,7 +62,7 @@ class Attempt:
         return [
             ((self.unnumbered[top], *below), entry)
             for (top, *below), entry in self.files
-            if top in self.unnumbered and top.lower().endswith(_READ_BY_CODE)
+            if top in self.unnumbered and top.lower().endswith(READ_BY_CODE)
         ]
 
 
