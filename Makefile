@@ -6,7 +6,7 @@ BIN := .venv/bin
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	$(BIN)/python -m clustergrade.authoring.preview --kit-only
+	$(BIN)/python tools/student_template.py --kit-only
 	touch $@
 
 # The browser tests use the system's Chromium or, failing that, Playwright's own.
@@ -26,9 +26,10 @@ lint: .venv/ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 template: .venv/ready
-	$(BIN)/python -m clustergrade.authoring.preview
+	$(BIN)/python tools/student_template.py
 
 benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.helpers

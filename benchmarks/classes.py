@@ -8,10 +8,10 @@ from pathlib import Path
 import matplotlib.figure
 import numpy as np
 
-from clustergrade.assignment import Assignment
-from clustergrade.authoring.notebooks import Notebook, notebook, to_bytes
-from clustergrade.authoring.variants import read_variants
-from clustergrade.files import write_zip
+from clustergrade.content.assignment import Assignment
+from clustergrade.content.notebooks import Notebook, notebook, to_bytes
+from clustergrade.content.variants import read_variants
+from clustergrade.core.files import write_zip
 
 
 def _picture() -> str:

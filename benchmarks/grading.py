@@ -11,10 +11,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from clustergrade.assignment import SHIPPED, Assignment
-from clustergrade.authoring.notebooks import KIT, Notebook, notebook, to_bytes
-from clustergrade.gradebook.book import Book
+from clustergrade.content.assignment import SHIPPED, Assignment
+from clustergrade.content.notebooks import KIT, Notebook, notebook, to_bytes
 from clustergrade.gradebook.course import Course
+from clustergrade.gradebook.mark_store import MarkStore
 from clustergrade.grading.scores import all_flags
 
 from .classes import draw_class, hand_in
@@ -23,12 +23,12 @@ from .timing import compile_bytecode, show, timed
 FIGURES = Path(__file__).with_name("figures.json")
 
 
-def without_self_checks(book: Notebook) -> Notebook:
-    book = copy.deepcopy(book)
-    for cell in book["cells"]:
+def without_self_checks(mark_store: Notebook) -> Notebook:
+    mark_store = copy.deepcopy(mark_store)
+    for cell in mark_store["cells"]:
         if cell["source"].startswith("check("):
             cell["source"] = ""
-    return book
+    return mark_store
 
 
 def stock_course(folder: Path, ours: Path, assignment: Assignment, books: list[Notebook]) -> Path:
@@ -40,7 +40,7 @@ def stock_course(folder: Path, ours: Path, assignment: Assignment, books: list[N
     )
     (folder / "nbgrader_config.py").write_text("c = get_config()\n")
     timed(f"nbgrader generate_assignment {name}", folder)
-    hand_in(folder, name, [without_self_checks(book) for book in books])
+    hand_in(folder, name, [without_self_checks(mark_store) for mark_store in books])
     return folder
 
 
@@ -66,15 +66,15 @@ def time_stock(ours: Path, assignment: Assignment, books: list[Notebook], parts:
 def flagged(course: Path, name: str) -> int:
     opened = Course.open(course)
     assignment = Assignment(opened.root, name)
-    with Book(opened, assignment) as book:
-        results = book.snapshot()[1].values()
+    with MarkStore(opened, assignment) as mark_store:
+        results = mark_store.snapshot()[1].values()
     return sum(bool(all_flags(assignment.worksheet, result)) for result in results)
 
 
 def time_one_file(ours: Path, name: str, books: list[Notebook]) -> None:
     folder, pairs = ours / "release" / name, []
-    for book in books[:5]:
-        (folder / "one.ipynb").write_bytes(to_bytes(without_self_checks(book)))
+    for mark_store in books[:5]:
+        (folder / "one.ipynb").write_bytes(to_bytes(without_self_checks(mark_store)))
         commands = [f"clustergrade check {name} one.ipynb", "nbgrader validate one.ipynb"]
         pairs.append([timed(command, folder) for command in commands])
     check, validate = map(statistics.median, zip(*pairs, strict=True))

@@ -10,10 +10,10 @@ from pathlib import Path
 from scipy.cluster.hierarchy import linkage
 from sklearn.datasets import make_blobs
 
-from clustergrade.assignment import SHIPPED, Assignment
-from clustergrade.authoring.notebooks import KIT, released_kit
-from clustergrade.authoring.variants import read_variants
-from clustergrade.files import write_folder
+from clustergrade.content.assignment import SHIPPED, Assignment
+from clustergrade.content.notebooks import KIT, released_kit
+from clustergrade.content.variants import read_variants
+from clustergrade.core.files import write_folder
 from clustergrade.kit import suggest_k
 
 SELF_CHECK = """

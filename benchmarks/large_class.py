@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from clustergrade.assignment import SHIPPED, Assignment
+from clustergrade.content.assignment import SHIPPED, Assignment
 
 from .classes import canvas_download, draw_class
 from .timing import ENVIRONMENT, Peak, compile_bytecode, show, timed

@@ -4,10 +4,10 @@ import ast
 from itertools import combinations
 from pathlib import Path
 
-from clustergrade.assignment import SHIPPED, Assignment
-from clustergrade.authoring.variants import read_variants
-from clustergrade.authoring.worksheet import percent_cells
-from clustergrade.report.likeness import Answer, matches
+from clustergrade.content.assignment import SHIPPED, Assignment
+from clustergrade.content.variants import read_variants
+from clustergrade.content.worksheet import percent_cells
+from clustergrade.pages.report.likeness import Answer, matches
 
 
 def disguised(code: str) -> str:

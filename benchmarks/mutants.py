@@ -2,7 +2,7 @@
 
 import os
 
-from clustergrade.sandbox.launcher import ONE_THREAD, Launcher, Sandbox
+from clustergrade.sandbox.host.launcher import ONE_THREAD, Launcher, Sandbox
 
 os.environ.update(ONE_THREAD)
 
@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from clustergrade.assignment import SHIPPED, Assignment, assignment_names
+from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
 from clustergrade.grading.pool import Pool
 from clustergrade.grading.proof import grade_answers
 

@@ -6,14 +6,14 @@ import random
 import time
 from dataclasses import replace
 
-from clustergrade.assignment import SHIPPED, Assignment, assignment_names
-from clustergrade.authoring.notebooks import to_bytes
+from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
+from clustergrade.content.notebooks import to_bytes
+from clustergrade.core.records import Submission
 from clustergrade.grading.grader import grade
 from clustergrade.intake.candidates import read_candidate
 from clustergrade.intake.folder import File
-from clustergrade.records import Submission
-from clustergrade.sandbox.launcher import Launcher, Sandbox
-from clustergrade.sandbox.layout import patches
+from clustergrade.sandbox.guest.layout import patches
+from clustergrade.sandbox.host.launcher import Launcher, Sandbox
 
 from .classes import draw_class
 

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from clustergrade.assignment import Assignment
-from clustergrade.gradebook.batch import open_writer
+from clustergrade.commands.batch import open_writer
+from clustergrade.content.assignment import Assignment
 from clustergrade.gradebook.course import Course
 from clustergrade.grading.pool import Done, Job, Pool
-from clustergrade.sandbox.launcher import Launcher, Sandbox
+from clustergrade.sandbox.host.launcher import Launcher, Sandbox
 
 from .classes import draw_class, hand_in
 from .timing import show, timed

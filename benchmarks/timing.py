@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from clustergrade.assignment import PACKAGE
+from clustergrade.content.fingerprints import PACKAGE
 
 ENVIRONMENT = {
     name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"

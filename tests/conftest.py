@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from clustergrade.sandbox.launcher import ONE_THREAD, Sandbox
+from clustergrade.sandbox.host.launcher import ONE_THREAD, Sandbox
 
 os.environ.update(ONE_THREAD)  # before NumPy loads, as the command line does
 

@@ -5,8 +5,9 @@ import io
 import zipfile
 from pathlib import Path
 
-from clustergrade.gradebook.exporting import export_feedback, export_marks
-from clustergrade.gradebook.importing import import_download
+from clustergrade.commands.export import export_marks
+from clustergrade.commands.feedback import export_feedback
+from clustergrade.commands.import_ import import_download
 from helpers import SOLVED, Book, kmeans_only
 
 RIGHT = bytes(kmeans_only())  # 20 of 100

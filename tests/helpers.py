@@ -6,22 +6,23 @@ import json
 import os
 import subprocess
 import sysconfig
+import zipfile
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from clustergrade.assignment import SHIPPED, Assignment
-from clustergrade.authoring.notebooks import notebook, plain_cell
-from clustergrade.authoring.solutions import solutions
-from clustergrade.authoring.variants import read_variants
-from clustergrade.gradebook.batch import open_writer
+from clustergrade.commands.batch import open_writer
+from clustergrade.commands.summary import show_summary
+from clustergrade.content.assignment import SHIPPED, Assignment
+from clustergrade.content.notebooks import notebook, plain_cell
+from clustergrade.content.solutions import solutions
+from clustergrade.content.variants import read_variants
 from clustergrade.gradebook.course import Course
 from clustergrade.grading.pool import Pool
 from clustergrade.grading.scores import all_flags
-from clustergrade.sandbox.launcher import Sandbox
-from clustergrade.terminal import show_summary
+from clustergrade.sandbox.host.launcher import Sandbox
 
 HIERARCHICAL = Assignment(SHIPPED, "hierarchical")
 CLUSTERING = Assignment(SHIPPED, "clustering")
@@ -31,6 +32,7 @@ KMEANS = "import numpy as np\n" + SOLVED["kmeans"]
 AUTOMATIC = 90
 ON_TIME = "2027-03-01 10:00:00.000001 UTC"
 LATER = "2027-03-05 10:00:00.000001 UTC"
+DATA = Path(__file__).with_name("data")
 SCRIPTS = sysconfig.get_path("scripts")
 
 
@@ -193,3 +195,11 @@ class CourseFolder:
             grade.manual_score, grade.needs_manual_grade = score, False
             answer = cell.removeprefix("check-")
             gradebook.find_comment(answer, self.name, self.name, student).manual_comment = comment
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, bytes(data))
+    return buffer.getvalue()

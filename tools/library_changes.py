@@ -1,4 +1,4 @@
-"""Writes `sandbox/library_changes.txt`: the names and options that only some releases have.
+"""Writes `sandbox/guest/library_changes.txt`: the names and options that only some releases have.
 
     python tools/library_changes.py --students PYTHON... --graders PYTHON...
 
@@ -17,7 +17,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-TABLE = Path(__file__).parents[1] / "autograder/clustergrade/sandbox/library_changes.txt"
+TABLE = Path(__file__).parents[1] / "autograder/clustergrade/sandbox/guest/library_changes.txt"
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "matplotlib", "pandas", "seaborn")
 MODULES = """
     builtins collections copy datetime functools heapq itertools math operator random statistics typing

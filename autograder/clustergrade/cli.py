@@ -3,22 +3,20 @@
 import atexit
 import gc
 import io
-import json
 import os
-import shlex
 import sys
 import time
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .errors import UserError
-from .sandbox.launcher import ONE_THREAD, Sandbox
+from .commands.terminal import note, show
+from .core.errors import UserError
+from .sandbox.host.launcher import ONE_THREAD, Sandbox
 
 if TYPE_CHECKING:
-    from .assignment import Assignment
+    from .content.assignment import Assignment
     from .gradebook.course import Course
 
 app = typer.Typer(
@@ -54,63 +52,25 @@ def _output(help: str, metavar: str = "FILE") -> Any:
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-course")) -> None:
     """Take a made-up class from release to feedback."""
-    from .assignment import assignment_names
-    from .demo import new_course, run_class
-    from .terminal import say
+    from .commands.demo import demo
 
-    course = new_course(folder)
-    for assignment in _chosen(None, course.root):
-        say(
-            f"{assignment.name}: releasing, handing in and collecting through nbgrader's exchange",
-            "bold",
-        )
-        pages = run_class(
-            course, assignment, partial(_grade, folder, assignment.name, None, False, None)
-        )
-        say()
-        say("Feedback was released and fetched. Open a page:", "bold")
-        for page in pages:
-            say(f"  {page}")
-        say()
-    for assignment in _chosen(None, course.root):
-        report(assignment.name, folder)
-    program = (
-        [sys.executable, "-m", "clustergrade"] if sys.argv[0].endswith(".py") else sys.argv[:1]
-    )
-    command = shlex.join(
-        [*program, "mark", assignment_names(course.root)[0], "--course", str(folder)]
-    )
-    say(f"To mark the written answers: {command}", "bold")
+    demo(folder)
 
 
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make an nbgrader course, or add the assignments to one."""
-    from .assignment import SHIPPED, assignment_names
-    from .gradebook.init import init as set_up
-    from .terminal import note, say
+    from .commands.init import set_up_course
 
-    for warning in set_up(folder):
-        note(warning)
-    names = assignment_names(SHIPPED)
-    say(f"{folder} is ready, with: {', '.join(names)}.", "bold")
-    say("The installed package holds the solutions, so keep it where students cannot read it.")
-    say(f"Next, in {folder}: `nbgrader release_assignment {names[0]}`.")
+    set_up_course(folder)
 
 
 @app.command()
 def build(name: AnyName = None, course: CourseFolder = HERE) -> None:
     """Turn a worksheet into the solved and the released notebook."""
-    from .gradebook.build import build as build_one
-    from .gradebook.course import Course
-    from .terminal import say
+    from .commands.build import build_chosen
 
-    opened = Course.open(course)
-    for assignment in _chosen(name, opened.root):
-        build_one(opened, assignment)
-        say(
-            f"Built {opened.folder('release', assignment.name)} ({assignment.worksheet.points:g} points)."
-        )
+    build_chosen(course, name)
 
 
 @app.command()
@@ -123,26 +83,11 @@ def verify(
     jobs: Jobs = None,
 ) -> None:
     """Prove an assignment's checks on the reference, the blank and each variant."""
-    from .terminal import count, progress, say
-    from .verify import trials
-    from .verify import verify as run
+    from .commands.opening import chosen_assignments, content_root
+    from .commands.verify import verify
 
-    failed = False
-    for assignment in _chosen(name, _content_root(course)):
-        chosen, problems = trials(assignment, seeds), list[str]()
-        with progress(f"Verifying {assignment.name}") as advance:
-            for done, found in enumerate(run(assignment, chosen, jobs), 1):
-                problems += found
-                advance(done, len(chosen))
-        problems = sorted(set(problems))
-        for problem in problems:
-            say(problem, "red")
-        right, wrong = (sum(trial.name == kind for trial in chosen) for kind in ("right", "wrong"))
-        tried = f"the reference, the blank, {right // seeds} right and {wrong} wrong variants"
-        verdict = count(len(problems), "problem") if problems else "all as expected"
-        say(f"{assignment.name}: {tried}, on {count(seeds, 'seed')}: {verdict}.", "bold")
-        failed = failed or bool(problems)
-    raise typer.Exit(int(failed))
+    passed = [verify(each, seeds, jobs) for each in chosen_assignments(name, content_root(course))]
+    raise typer.Exit(0 if all(passed) else 1)
 
 
 @app.command()
@@ -154,29 +99,11 @@ def grade(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade what was collected: marks into the gradebook, and a page for each student."""
-    _grade(course, name, jobs, force, not no_sandbox)
-
-
-def _grade(folder: Path, name: str, jobs: int | None, force: bool, isolate: bool | None) -> None:
     started = time.monotonic()
-    with Sandbox(jobs, isolate, [folder]) as sandbox:  # it warms up during the imports
-        from .gradebook.batch import open_writer
-        from .gradebook.init import upgrade_advice
-        from .grading.pool import Pool
-        from .terminal import note, progress, show_summary
+    with Sandbox(jobs, not no_sandbox, [course]) as sandbox:  # it warms up during the import
+        from .commands.grade import grade
 
-        course, assignment = _open(folder, name)
-        if advice := upgrade_advice(course, folder):
-            note(advice)
-        if not (students := course.students(name)):
-            raise UserError(
-                f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` "
-                "or `clustergrade import` first."
-            )
-        waiting = partial(note, "Waiting for another run to finish.")
-        with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:
-            summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
-    show_summary(summary, assignment, time.monotonic() - started)
+        grade(course, name, sandbox, force, started)
 
 
 @app.command()
@@ -186,14 +113,9 @@ def mark(
     port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
 ) -> None:
     """Mark written answers and clear flags, on a local web page."""
-    from .gradebook.book import Book
-    from .marking.desk import Desk
-    from .marking.server import serve
-    from .terminal import show_address
+    from .commands.mark import mark
 
-    opened, assignment = _open(course, name)
-    with Book(opened, assignment) as book:
-        serve(Desk(opened, assignment, book), port, show_address)
+    mark(*_open(course, name), port)
 
 
 @app.command()
@@ -203,9 +125,9 @@ def report(
     output: Annotated[Path | None, _output("By default, NAME-report.html in the course.")] = None,
 ) -> None:
     """Write one page on how the class did, and what it misunderstood."""
-    from .gradebook.reporting import write_report
+    from .commands.report import write_report
 
-    write_report(*_open(course, name), output).show()
+    show(write_report(*_open(course, name), output))
 
 
 @app.command()
@@ -215,9 +137,9 @@ def handout(
     output: Annotated[Path | None, _output("By default, NAME.zip in the course.", "ZIP")] = None,
 ) -> None:
     """Write the one zip that students need, to post on an LMS."""
-    from .gradebook.exporting import write_handout
+    from .commands.handout import write_handout
 
-    write_handout(*_open(course, name), output).show()
+    show(write_handout(*_open(course, name), output))
 
 
 @app.command("import")
@@ -233,11 +155,11 @@ def import_(
     ] = None,
 ) -> None:
     """Take submissions from Canvas, Moodle, Blackboard or a plain folder."""
-    from .gradebook.importing import import_download
+    from .commands.import_ import import_download
 
     notices = import_download(*_open(course, name), archive, roster, timezone)
     notices.remarks.append(f"Next: `clustergrade grade {name}`.")
-    notices.show()
+    show(notices)
 
 
 @app.command()
@@ -257,9 +179,9 @@ def export(
     ] = None,
 ) -> None:
     """Write the marks as a plain CSV, or into the LMS's own sheet."""
-    from .gradebook.exporting import export_marks
+    from .commands.export import export_marks
 
-    export_marks(*_open(course, name), output, into, column, out_of).show()
+    show(export_marks(*_open(course, name), output, into, column, out_of))
 
 
 @app.command()
@@ -271,9 +193,9 @@ def feedback(
     ] = None,
 ) -> None:
     """Write the feedback pages as a zip that the LMS takes, or else as a folder."""
-    from .gradebook.exporting import export_feedback
+    from .commands.feedback import export_feedback
 
-    export_feedback(*_open(course, name), output).show()
+    show(export_feedback(*_open(course, name), output))
 
 
 @app.command()
@@ -283,10 +205,11 @@ def gradescope(
     course: CourseFolder = HERE,
 ) -> None:
     """Build a Gradescope autograder, from the course's assignment or the shipped one."""
-    from .gradescope.bundle import write_bundle
+    from .commands.opening import content_root
+    from .content.assignment import Assignment
+    from .lms.gradescope.bundle import write_bundle
 
-    [assignment] = _chosen(name, _content_root(course))
-    write_bundle(assignment, output).show()
+    show(write_bundle(Assignment.find(name, content_root(course)), output))
 
 
 @app.command()
@@ -302,39 +225,17 @@ def check(
 ) -> None:
     """Grade loose files, with the course's assignments or the shipped ones. Writes nothing."""
     with Sandbox(1 if len(files) == 1 else jobs, not no_sandbox, [course]) as sandbox:
-        from .grading import loose
-        from .terminal import show_file
+        from .commands.check import check
 
-        [assignment] = _chosen(name, _content_root(course))
-        results = loose.grade_files(assignment, [Path(file) for file in files], sandbox)
-    reports = [loose.as_json(*pair, assignment) for pair in zip(files, results, strict=True)]
-    if as_json:
-        print(json.dumps(reports, indent=1))
-    for report in [] if as_json else reports:
-        show_file(report)
+        check(course, name, files, sandbox, as_json)
 
 
 def _open(folder: Path, name: str) -> tuple["Course", "Assignment"]:
-    from .assignment import Assignment
+    from .content.assignment import Assignment
     from .gradebook.course import Course
 
     course = Course.open(folder)
     return course, Assignment.find(name, course.root)
-
-
-def _content_root(course: Path) -> Path:
-    """A course's own content comes before what was shipped."""
-    from .assignment import SHIPPED, assignment_names
-
-    return course if course != HERE or assignment_names(course) else SHIPPED
-
-
-def _chosen(name: str | None, root: Path) -> list["Assignment"]:
-    from .assignment import Assignment, assignment_names
-
-    return [
-        Assignment.find(each, root) for each in ([name] if name else assignment_names(root) or [""])
-    ]
 
 
 def main() -> None:
@@ -359,7 +260,5 @@ def main() -> None:
 
 
 def _stop(message: str) -> None:
-    from .terminal import note
-
     note(message)
     sys.exit(1)

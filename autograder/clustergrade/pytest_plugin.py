@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .errors import UserError
+from .core.errors import UserError
 
 if TYPE_CHECKING:
-    from .assignment import Assignment
-    from .records import Result
+    from .content.assignment import Assignment
+    from .core.records import Result
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -47,14 +47,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "Checks | 
 class Checks(pytest.File):
     @cached_property
     def assignment(self) -> "Assignment":
-        from .assignment import Assignment
+        from .content.assignment import Assignment
 
         return Assignment(self.path.parents[2], self.path.parent.name)
 
     @cached_property
     def result(self) -> "Result":
-        from .grading.loose import grade_files
-        from .sandbox.launcher import Sandbox
+        from .grading.standalone import grade_files
+        from .sandbox.host.launcher import Sandbox
 
         options = self.config.option
         try:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..authoring.notebooks import notebook, plain_cell, to_bytes
-from ..authoring.worksheet import Worksheet
-from ..feedback.text import inert_markdown
+from ..content.notebooks import notebook, plain_cell, to_bytes
+from ..content.worksheet import Worksheet
+from ..core.markdown import inert_markdown
+from ..core.records import UNPLACED, Piece, Result, Submission
 from ..grading.scores import message
-from ..records import UNPLACED, Piece, Result, Submission
 
 
 def _outputs(text: str, images: tuple[str, ...] = ()) -> list[dict[str, Any]]:

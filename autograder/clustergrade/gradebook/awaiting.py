@@ -1,8 +1,8 @@
 """Whether a mark awaits a person after grading. What they have seen, they are not asked again."""
 
-from ..authoring.worksheet import Task, Worksheet
+from ..content.worksheet import Task, Worksheet
+from ..core.records import Mark, Result
 from ..grading.scores import flag_holder, question_flags, submission_flags
-from ..records import Mark, Result
 
 
 def awaits_person(

@@ -19,8 +19,8 @@ from nbgrader.utils import parse_utc
 from sqlalchemy import make_url
 from traitlets.config import Config
 
-from ..errors import UserError
-from ..files import umask
+from ..core.errors import UserError
+from ..core.files import umask
 
 CONFIG_FILE = "nbgrader_config.py"
 QUIET = logging.getLogger("clustergrade.nbgrader")

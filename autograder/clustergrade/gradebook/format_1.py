@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..flags import Flag, Reason, flag
+from ..core.flags import Flag, Reason, flag
 
 Json = dict[str, Any]
 _KEPT = "; the marks shown are from the last time it could be graded"

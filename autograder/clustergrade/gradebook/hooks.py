@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ..files import write_file
+from ..core.files import write_file
 from .course import Course
 
 # `c.Configurable.X.y` means "setting y of an X that has a parent", as those that nbgrader makes do.

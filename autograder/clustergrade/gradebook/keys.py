@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from ..files import digest
-from ..fingerprints import USUAL_MODULES, of_installed_packages
-from ..flags import Reason
-from ..records import Result, Submission
+from ..content.fingerprints import USUAL_MODULES, of_installed_packages
+from ..core.files import digest
+from ..core.flags import Reason
+from ..core.records import Result, Submission
 
 _IMPORTED = re.compile(r"(?m)^[ \t]*(?:from +(\w+)|import +([\w., ]+))")
 _OF_THE_MACHINE = (Reason.MISSING_PACKAGE, Reason.FORBIDDEN, Reason.RAN_FOR_THE_STUDENT)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import sqlalchemy as sql
 
-from ..assignment import Assignment
-from ..authoring.rubrics import Item
-from ..errors import UserError
-from ..files import digest
-from ..records import Mark
+from ..content.assignment import Assignment
+from ..content.rubrics import Item
+from ..core.errors import UserError
+from ..core.files import digest
+from ..core.records import Mark
 from . import store
-from .book import Book
+from .mark_store import MarkStore
 
 
 class Conflict(Exception):
@@ -66,28 +66,28 @@ class Scheme:
 
 
 class ManualMarks:
-    def __init__(self, book: Book, assignment: Assignment) -> None:
-        self._book, self._name = book, assignment.name
+    def __init__(self, mark_store: MarkStore, assignment: Assignment) -> None:
+        self._mark_store, self._name = mark_store, assignment.name
         self._points = {task.id: task.points for task in assignment.worksheet.tasks}
-        with book.transaction() as db:
+        with mark_store.transaction() as db:
             for question, rubric in assignment.rubrics.items():
                 if not self._scheme(db, question).items:  # from then on, the gradebook's copy rules
                     for position, item in enumerate(rubric.items):
                         self._put_item(db, question, position, item)
 
     def scheme(self, question: str) -> Scheme:
-        with self._book.engine.connect() as db:
+        with self._mark_store.engine.connect() as db:
             return self._scheme(db, question)
 
     def entries(self, question: str, student: str | None = None) -> dict[str, Entry]:
-        with self._book.engine.connect() as db:
+        with self._mark_store.engine.connect() as db:
             return self._entries(db, question, student)
 
     def decide(
         self, question: str, versions: Mapping[str, str], rubric: str, decision: Decision
     ) -> dict[str, Entry]:
         """Mark these students alike: all of them, or if any has changed meanwhile, none."""
-        with self._book.transaction() as db:
+        with self._mark_store.transaction() as db:
             scheme = self._scheme(db, question)
             if scheme.version != rubric:
                 raise Conflict("The rubric was changed elsewhere.")
@@ -113,7 +113,7 @@ class ManualMarks:
 
     def set_item(self, question: str, rubric: str, position: int, item: Item) -> None:
         """Change an item, or add one at the end. Everyone who has it gets the new points and words."""
-        with self._book.transaction() as db:
+        with self._mark_store.transaction() as db:
             scheme = self._scheme(db, question)
             if scheme.version != rubric or not 0 <= position <= len(scheme.items):
                 raise Conflict("The rubric was changed elsewhere.")
@@ -130,8 +130,8 @@ class ManualMarks:
 
     def _settle(self, db: sql.Connection, students: Iterable[str]) -> None:
         """A late penalty may depend on the score."""
-        for student in self._book.late_students(db) & set(students):
-            self._book.settled(db, student)
+        for student in self._mark_store.late_students(db) & set(students):
+            self._mark_store.update_penalties(db, student)
 
     def _scheme(self, db: sql.Connection, question: str) -> Scheme:
         rows = store.rubric_items.select().filter_by(assignment=self._name, question=question)
@@ -161,7 +161,7 @@ class ManualMarks:
                 mark,
                 digest([keys[who], mark, chosen.get(who)]),
             )
-            for who, mark in self._book.question_marks(db, question, student).items()
+            for who, mark in self._mark_store.question_marks(db, question, student).items()
             if who in keys
         }
 
@@ -178,4 +178,4 @@ class ManualMarks:
         db.execute(store.rubric_choices.delete().filter_by(**whose))
         for position in decision.items:
             db.execute(store.rubric_choices.insert(), whose | {"position": position})
-        self._book.write_manual(db, question, student, *scheme.written(decision), awaits)
+        self._mark_store.write_manual(db, question, student, *scheme.written(decision), awaits)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..assignment import CONTENT_FOLDERS, assignment_names
+from ..content.assignment import CONTENT_FOLDERS, assignment_names
 from .course import CONFIG_FILE, Course
 
 _SOLUTION_STEPS = ("source", "solution")

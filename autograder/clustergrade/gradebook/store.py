@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 import sqlalchemy as sql
 
-from ..errors import UserError
-from ..records import Result
+from ..core.errors import UserError
+from ..core.records import Result
 from . import format_1
 
 FORMAT = 1  # of a link

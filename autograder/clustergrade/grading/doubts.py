@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from ..code_text import Statement, statements
-from ..flags import Flag, Reason, flag
-from ..kit.selfcheck import versions
-from ..records import Piece
-from ..sandbox.session import Mishap
+from ..core.code_text import Statement, statements
+from ..core.flags import Flag, Reason, flag
+from ..core.records import Piece
+from ..kit.runtime.selfcheck import versions
+from ..sandbox.host.session import Mishap
 from .run import Ran, Run, Verdict
 
 _NAMES_VERSIONS = (Reason.RAN_FOR_THE_STUDENT, Reason.NEWER_PYTHON, Reason.LIBRARY_CHANGED)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ..kit.questions import Outcome
-from ..kit.student import Failed
-from ..records import QuestionResult, unattempted
+from ..core.records import QuestionResult, unattempted
+from ..kit.runtime.questions import Outcome
+from ..kit.runtime.student import Failed
 from .doubts import located
 from .run import Run, Verdict
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from ..assignment import Assignment
-from ..authoring.template import Template
-from ..errors import UserError
-from ..flags import Flag, Reason, flag
-from ..kit.questions import Outcome
-from ..records import UNPLACED, QuestionResult, Result, Submission
-from ..sandbox.launcher import Launcher
-from ..sandbox.session import OverBudget, Session
+from ..content.assignment import Assignment
+from ..content.template import Template
+from ..core.errors import UserError
+from ..core.flags import Flag, Reason, flag
+from ..core.records import UNPLACED, QuestionResult, Result, Submission
+from ..kit.runtime.questions import Outcome
+from ..sandbox.host.launcher import Launcher
+from ..sandbox.host.session import OverBudget, Session
 from .doubts import Doubts
 from .explain import explained, repairs
 from .judging import Judge

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from ..flags import Reason, flag
+from ..core.flags import Reason, flag
+from ..core.records import Result
 from ..kit.personal import plain_id
-from ..records import Result
 
 
 def borrowed_ids(typed: Mapping[str, str], everyone: Collection[str]) -> set[str]:

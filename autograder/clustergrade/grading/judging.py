@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..assignment import Assignment
-from ..code_text import statements
-from ..flags import Flag, Reason, flag
-from ..records import Piece
+from ..content.assignment import Assignment
+from ..core.code_text import statements
+from ..core.flags import Flag, Reason, flag
+from ..core.records import Piece
 from .doubts import both_versions
 from .near_misses import near_misses
 from .run import Run, Verdict

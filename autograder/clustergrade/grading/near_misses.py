@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..authoring.template import Template
-from ..code_text import statements, without_comments
-from ..flags import Flag, Reason, flag
-from ..kit.questions import Question
-from ..records import Piece, Submission
+from ..content.template import Template
+from ..core.code_text import statements, without_comments
+from ..core.flags import Flag, Reason, flag
+from ..core.records import Piece, Submission
+from ..kit.runtime.questions import Question
 from .run import Run, Verdict
 
 _EXCUSE = re.compile(r"(?i)\W*(to ?do|skip|later|idk|n/a|no idea|not sure|i (do|did|could)n.?t)\b")

@@ -14,10 +14,10 @@ from itertools import islice
 from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
-from ..assignment import Assignment
-from ..errors import UserError
-from ..sandbox.launcher import Launcher, Sandbox
-from ..sandbox.process import NoIsolation, StudentProcess
+from ..content.assignment import Assignment
+from ..core.errors import UserError
+from ..sandbox.host.launcher import Launcher, Sandbox
+from ..sandbox.host.process import NoIsolation, StudentProcess
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")

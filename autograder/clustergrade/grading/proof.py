@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping
 
-from ..assignment import Assignment
-from ..authoring.notebooks import notebook, to_bytes
-from ..errors import UserError
+from ..content.assignment import Assignment
+from ..content.notebooks import notebook, to_bytes
+from ..core.errors import UserError
+from ..core.records import Result
 from ..intake.candidates import read_candidate
 from ..intake.folder import File
-from ..kit.questions import distinct_faults
-from ..kit.selfcheck import versions
-from ..records import Result
-from ..sandbox.launcher import Launcher
+from ..kit.runtime.questions import distinct_faults
+from ..kit.runtime.selfcheck import versions
+from ..sandbox.host.launcher import Launcher
 from .grader import SEED, grade
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..kit.questions import Outcome, Question
-from ..kit.seeding import seed_from
-from ..kit.student import Student
-from ..kit.witness import Message
-from ..records import Piece, Submission, all_passed, fraction
-from ..sandbox.session import CellRun, Mishap, Session, mishap_in
+from ..core.records import Piece, Submission, all_passed, fraction
+from ..kit.runtime.probes import Message
+from ..kit.runtime.questions import Outcome, Question
+from ..kit.runtime.seeding import seed_from
+from ..kit.runtime.student import Student
+from ..sandbox.host.session import CellRun, Mishap, Session, mishap_in
 
 
 class GivenCellFailed(Exception):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ..authoring.worksheet import Task, Worksheet
-from ..flags import Flag, Reason, flag
-from ..kit.questions import distinct_faults
-from ..records import Mark, Marks, QuestionResult, Result, all_passed
+from ..content.worksheet import Task, Worksheet
+from ..core.flags import Flag, Reason, flag
+from ..core.records import Mark, Marks, QuestionResult, Result, all_passed
+from ..kit.runtime.questions import distinct_faults
 
 # A question with no points has no mark to lose, but these bear on other questions.
 _MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, Reason.BORROWED_ID)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..assignment import Assignment
-from ..records import Piece
+from ..content.assignment import Assignment
+from ..core.records import Piece
 from .run import Run, Verdict
 
 MAX_STRAYS = 30

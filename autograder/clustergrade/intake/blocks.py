@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..authoring.template import Template
-from ..code_text import statements
-from ..records import UNPLACED, Piece, Submission
+from ..content.template import Template
+from ..core.code_text import statements
+from ..core.records import UNPLACED, Piece, Submission
 from .landmarks import Landmarks, damage
 from .notebook import MAX_PROSE, RawCell
 from .notes import loose_notes

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from ..authoring.template import Template, squeezed
-from ..records import Submission
+from ..content.template import Template, squeezed
+from ..core.records import Submission
 from .blocks import from_cells
 from .folder import File, Unreadable
 from .landmarks import find_landmarks

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from ..assignment import Assignment
-from ..flags import Flag, Reason, flag
-from ..records import Submission
+from ..content.assignment import Assignment
+from ..core.flags import Flag, Reason, flag
+from ..core.records import Submission
 from .blocks import with_notes
 from .candidates import Candidate, read_candidate
 from .folder import DATA, MB, READ_BY_CODE, File, Unreadable, read_files, unpacked

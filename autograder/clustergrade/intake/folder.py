@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..authoring.worksheet import KIT
-from ..files import digest
+from ..content.worksheet import KIT
+from ..core.files import digest
 
 MB = 2**20
 MAX_BYTES = 200 * MB  # in all, with archives expanded

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from ..authoring.template import Template
-from ..authoring.worksheet import Cell
+from ..content.template import Template
+from ..content.worksheet import Cell
 from .notebook import RawCell
 
 _CHECK_CALL = re.compile(r"""(?m)^check\(["']([\w-]+)["']\)""")

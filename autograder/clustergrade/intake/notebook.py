@@ -6,7 +6,7 @@ import string
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..kit.selfcheck import LIBRARIES, NOT_PASSED, PASSED
+from ..kit.runtime.selfcheck import LIBRARIES, NOT_PASSED, PASSED
 from .folder import MB, Unreadable
 
 MAX_CELLS = 2000

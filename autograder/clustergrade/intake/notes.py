@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 
-from ..authoring.template import Template
-from ..code_text import statements
-from ..records import Piece
+from ..content.template import Template
+from ..core.code_text import statements
+from ..core.records import Piece
 
 # How many letters text needs before it could be a reason. Most comments are only labels, so one
 # must be about a sentence long, unless it is in the question just above a written one.

@@ -7,10 +7,10 @@ the question whose names it sets. Nothing that the student wrote is left out.
 import re
 from dataclasses import replace
 
-from ..authoring.template import Template
-from ..authoring.worksheet import PROSE_STUB, Cell
-from ..code_text import Statement, statements
-from ..records import UNPLACED, Piece, Role
+from ..content.template import Template
+from ..content.worksheet import PROSE_STUB, Cell
+from ..core.code_text import Statement, statements
+from ..core.records import UNPLACED, Piece, Role
 from .landmarks import Landmarks
 from .notebook import RawCell, clean
 

@@ -8,8 +8,8 @@ import ast
 import re
 from contextlib import suppress
 
-from ..authoring.template import Template
-from ..code_text import Statement, statements
+from ..content.template import Template
+from ..core.code_text import Statement, statements
 from .notebook import MAX_PROSE, RawCell, clean
 
 # The cell markers of jupytext, VS Code, Spyder, nbconvert and Databricks.

@@ -4,15 +4,15 @@
 scientific stack, and holds no key.
 """
 
-from .cereals import load_cereals
 from .faults import Fault, Picture, Skipped, Unanswered
-from .hierarchy import cut_tree, plot_tree, split_by_poles
+from .lab.cereals import load_cereals
+from .lab.trees import cut_tree, plot_tree, split_by_poles
+from .lab.vote import Vote, suggest_k
 from .personal import own_distances, show_own_tree
 from .plain import Name
-from .questions import Question
-from .selfcheck import check
-from .student import Call, Failed, Student
-from .vote import Vote, suggest_k
+from .runtime.questions import Question
+from .runtime.selfcheck import check
+from .runtime.student import Call, Failed, Student
 
 __all__ = [
     "Call",

@@ -10,8 +10,8 @@ import numpy as np
 
 from .faults import Fault, Unanswered
 from .plain import describe
-from .questions import Question
-from .student import Student
+from .runtime.questions import Question
+from .runtime.student import Student
 
 Reader = Callable[[Student, str], object]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .faults import Fault
 from .plain import as_array, describe
-from .student import Call, Student
+from .runtime.student import Call, Student
 
 ANY_CLUSTERING = ("sklearn.cluster.", "scipy.cluster.")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from .hierarchy import plot_tree
+from .lab.trees import plot_tree
 
 if TYPE_CHECKING:
     import pandas as pd

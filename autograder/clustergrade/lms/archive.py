@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..errors import UserError
+from ..core.errors import UserError
 from ..intake.folder import (
     BOUNDED_PACKING,
     MAX_BYTES,

@@ -8,10 +8,10 @@ from datetime import datetime
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from ..files import digest
+from ..core.files import digest
 from ..intake.folder import READ_BY_CODE, RECEIPTS
 from .archive import Entry
-from .people import Sender
+from .roster_index import Sender
 
 
 @dataclass

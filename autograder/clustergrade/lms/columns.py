@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ..errors import UserError
-from .people import squashed, words
+from ..core.errors import UserError
 from .roster import Roster
+from .roster_index import squashed, words
 from .sheet import Row, number_in
 
 _BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(?:\[([^\[]*)\])?\s*\|(\d+)", re.DOTALL)

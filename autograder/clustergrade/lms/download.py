@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .archive import Entry
 from .attempt import Attempt, shared_start
 from .encoding import decoded
-from .people import ANONYMOUS, People, Sender, System
+from .roster_index import ANONYMOUS, People, Sender, System
 
 _MOODLE = re.compile(r"(.+?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?")
 # The word before the time is "attempt", in the site's language.

@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..authoring.worksheet import Worksheet
-from ..errors import UserError
-from ..records import Marks
-from ..terminal import Notices
+from ..content.worksheet import Worksheet
+from ..core.errors import UserError
+from ..core.notices import Notices
+from ..core.records import Marks
 from .columns import Column
-from .people import Person, squashed
-from .placing import Link
+from .match_students import Link
 from .roster import Roster
+from .roster_index import Person, squashed
 from .sheet import Row, number_in
 from .upload import upload
 

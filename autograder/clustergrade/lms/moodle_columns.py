@@ -9,7 +9,7 @@ import re
 import statistics
 from collections.abc import Mapping
 
-from .people import squashed
+from .roster_index import squashed
 from .sheet import Row, number_in
 
 PARTICIPANT = re.compile(r"([^\W\d]{2}[^\d@]{2,}|[^\0-\x7f][^\d@]*)(\d+)")

@@ -8,9 +8,9 @@ from datetime import datetime
 
 from dateutil.parser import parse as parse_date
 
-from ..terminal import Notices, count
+from ..core.notices import Notices, count
 from .moodle_columns import CLOCK, STATUS_SEPARATOR
-from .people import Person, squashed
+from .roster_index import Person, squashed
 
 _DRAFT = ("draft", "entwurf", "brouillon", "borrador", "rascunho", "bozza", "concept")
 _ENGLISH = ("submitted", "nosubmission", "reopened")

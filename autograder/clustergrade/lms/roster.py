@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import UserError
+from ..core.errors import UserError
 from .moodle_columns import PARTICIPANT, participant_word, worksheet_columns
 from .moodle_status import Status
-from .people import People, Person, System, squashed
+from .roster_index import People, Person, System, squashed
 from .sheet import Row, Sheet, no_header, number_in
 from .summary_rows import summary_rows
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from ..errors import UserError
+from ..core.errors import UserError
 from ..intake.folder import MB
 from .encoding import decoded
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
-from .people import squashed
+from .roster_index import squashed
 from .sheet import Row
 
 # Max and Min are left to the second rule below, since they are also people's names.

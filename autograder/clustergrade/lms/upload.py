@@ -7,8 +7,8 @@ from a sheet would therefore undo what has been entered since the sheet was down
 from collections.abc import Mapping
 
 from .columns import Column, points_possible
-from .people import squashed
 from .roster import Roster
+from .roster_index import squashed
 
 _CANVAS_IDENTITY = ("integrationid", "rootaccount")  # besides those that a roster reads
 _BLACKBOARD_IDENTITY = 6  # the names, username, student id, last access and availability

@@ -9,9 +9,9 @@ from typing import Any
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 
-from ..assignment import assignment_names
+from ..content.assignment import assignment_names
 from ..gradebook.course import QUIET
-from .globbing import matching
+from ..gradebook.globbing import matching
 
 
 def our_assignments(coursedir: CourseDirectory) -> list[str]:

@@ -10,9 +10,9 @@ from typing import Any
 from nbgrader.exchange import abc, default
 
 from ..gradebook.course import Course, parse_timestamp
+from ..gradebook.globbing import plain_path
 from ..intake.folder import RECEIPTS
 from .bridge import changed, exchange_command
-from .globbing import plain_path
 from .inbound import OwnFiles
 
 # A link to this takes the place of whatever was left out, so that grading knows of it. No program

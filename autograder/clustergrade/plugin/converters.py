@@ -18,18 +18,18 @@ from nbgrader import api, converters
 from nbgrader.converters import BaseConverter, NbGraderException
 from traitlets import Bool
 
-from ..assignment import Assignment
-from ..errors import UserError
-from ..files import umask
-from ..gradebook.batch import open_writer
-from ..gradebook.build import build
+from ..commands.batch import open_writer
+from ..commands.build import build
+from ..commands.init import upgrade_advice
+from ..content.assignment import Assignment
+from ..core.errors import UserError
+from ..core.files import umask
 from ..gradebook.course import Course
-from ..gradebook.init import upgrade_advice
+from ..gradebook.globbing import matching, plain_path
 from ..gradebook.permissions import make_private
 from ..grading.pool import Pool
-from ..sandbox.launcher import Sandbox
+from ..sandbox.host.launcher import Sandbox
 from .bridge import changed, our_assignments
-from .globbing import matching, plain_path
 
 Start = Callable[[BaseConverter], None]
 Action = Callable[[BaseConverter, Course, Assignment], None]

@@ -9,16 +9,16 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin, ExportPlugin
 from traitlets.utils.importstring import import_item
 
-from ..assignment import Assignment, assignment_names
-from ..errors import UserError
-from ..files import umask, write_file
-from ..gradebook.batch import Writer
-from ..gradebook.book import Book
+from ..commands.batch import Writer
+from ..content.assignment import Assignment, assignment_names
+from ..core.errors import UserError
+from ..core.files import umask, write_file
 from ..gradebook.course import Course
+from ..gradebook.mark_store import MarkStore
 from ..gradebook.permissions import make_private
 from ..lms.marks import Standing
-from ..lms.people import Person
-from ..lms.placing import Link
+from ..lms.match_students import Link
+from ..lms.roster_index import Person
 from .bridge import changed
 
 
@@ -99,8 +99,11 @@ def _obstacles(course: Course, name: str, gradebook: Gradebook) -> dict[str, str
     """Why each score that is not final is not. Reading the marks updates the late penalties."""
     assignment, students = Assignment(course.root, name), course.students(name)
     try:
-        with Book(course, assignment) as book:
-            marks, outdated = book.marks(), Writer(course, assignment, book).outdated(students)
+        with MarkStore(course, assignment) as mark_store:
+            marks, outdated = (
+                mark_store.marks(),
+                Writer(course, assignment, mark_store).outdated(students),
+            )
     except UserError as error:
         # None of these marks can be trusted, but the course's other assignments can still go out.
         graded = [each.student.id for each in gradebook.assignment_submissions(name)]
@@ -112,7 +115,7 @@ def _obstacles(course: Course, name: str, gradebook: Gradebook) -> dict[str, str
             link=Link(),
             handed_in=True,
             marks=None if student in outdated else marks.get(student),
-            has_deadline=book.due is not None,
+            has_deadline=mark_store.due is not None,
         )
         for student in sorted({*students, *marks})
     ]

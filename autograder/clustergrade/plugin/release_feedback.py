@@ -8,14 +8,14 @@ from typing import Any
 
 from nbgrader.exchange import abc, default
 
-from ..assignment import Assignment
-from ..errors import UserError
-from ..gradebook.batch import open_writer
+from ..commands.batch import open_writer
+from ..content.assignment import Assignment
+from ..core.errors import UserError
 from ..gradebook.course import Course
 from ..gradebook.folders import Folders
+from ..gradebook.globbing import matching
 from ..intake.folder import read_receipts
 from .bridge import changed, exchange_command, our_assignments
-from .globbing import matching
 
 
 class ReleaseFeedback(default.ExchangeReleaseFeedback):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NotRequired, Required, TypedDict
 
 import msgspec
 
-from ..flags import Reason
+from ..core.flags import Reason
 
 HEADER = 4
 MAX_MESSAGE = 16 * 2**20

@@ -1,1 +1,0 @@
-"""Worksheet + reference -> the nbgrader source notebook and the student template."""

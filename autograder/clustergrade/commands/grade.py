@@ -1,0 +1,32 @@
+"""`clustergrade grade`: mark what was collected, and say how it went."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from ..content.assignment import Assignment
+from ..core.errors import UserError
+from ..gradebook.course import Course
+from ..grading.pool import Pool
+from ..sandbox.host.launcher import Sandbox
+from .batch import open_writer
+from .init import upgrade_advice
+from .summary import show_summary
+from .terminal import note, progress
+
+
+def grade(folder: Path, name: str, sandbox: Sandbox, force: bool, started: float) -> None:
+    """`started` is the reading of `time.monotonic` as the command began."""
+    course = Course.open(folder)
+    assignment = Assignment.find(name, course.root)
+    if advice := upgrade_advice(course, folder):
+        note(advice)
+    if not (students := course.students(name)):
+        raise UserError(
+            f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` "
+            "or `clustergrade import` first."
+        )
+    waiting = partial(note, "Waiting for another run to finish.")
+    with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:
+        summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
+    show_summary(summary, assignment, time.monotonic() - started)

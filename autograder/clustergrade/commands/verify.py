@@ -1,0 +1,23 @@
+"""`clustergrade verify`: prove an assignment's checks on answers whose marks are known."""
+
+from ..content.assignment import Assignment
+from ..core.notices import count
+from ..grading.trials import run_trials, trials
+from .terminal import progress, say
+
+
+def verify(assignment: Assignment, seeds: int, jobs: int | None) -> bool:
+    """Whether every answer got what it should."""
+    chosen, problems = trials(assignment, seeds), set[str]()
+    with progress(f"Verifying {assignment.name}") as advance:
+        for done, found in enumerate(run_trials(assignment, chosen, jobs), 1):
+            problems.update(found)
+            advance(done, len(chosen))
+    for problem in sorted(problems):
+        say(problem, "red")
+    right = sum(trial.name == "right" for trial in chosen) // seeds
+    wrong = sum(trial.name == "wrong" for trial in chosen)
+    tried = f"the reference, the blank, {right} right and {wrong} wrong variants"
+    verdict = count(len(problems), "problem") if problems else "all as expected"
+    say(f"{assignment.name}: {tried}, on {count(seeds, 'seed')}: {verdict}.", "bold")
+    return not problems

@@ -1,0 +1,1 @@
+"""An assignment on disk: its worksheet, reference, checks and variants, and its notebooks."""

@@ -1,0 +1,95 @@
+"""The notebook that a worksheet becomes, and the kit that goes with it."""
+
+import ast
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from ..core.errors import UserError
+from .assignment import Assignment
+from .fingerprints import PACKAGE
+from .worksheet import KIT, Cell, Task, Worksheet
+
+Notebook = dict[str, Any]
+
+
+def plain_cell(id: str, source: str, markdown: bool) -> dict[str, Any]:
+    cell: dict[str, Any] = {
+        "cell_type": "markdown" if markdown else "code",
+        "id": id,
+        "metadata": {},
+        "source": source,
+    }
+    return cell if markdown else cell | {"execution_count": None, "outputs": []}
+
+
+def _cell(cell: Cell, task: Task, source: str) -> dict[str, Any]:
+    made = plain_cell(cell.id, source, markdown=cell.kind in ("text", "prose"))
+    if cell.kind in ("answer", "prose", "check"):
+        locked, graded = cell.kind == "check", cell.kind != "answer"
+        nbgrader = {"schema_version": 3, "grade_id": cell.id, "task": False}
+        nbgrader |= {"grade": graded, "locked": locked, "solution": not locked}
+        nbgrader |= {"points": task.points} if graded else {}
+        made["metadata"] = {"deletable": False, "nbgrader": nbgrader}
+        made["metadata"] |= {"editable": False} if locked else {}
+    return made
+
+
+def notebook(worksheet: Worksheet, answers: Mapping[str, str] | None = None) -> Notebook:
+    """The template, with any `answers` (question id -> cell source) in place of their stubs."""
+    tasks = {task.id: task for task in worksheet.tasks}
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return {
+        "cells": [
+            _cell(cell, tasks[cell.question], (answers or {}).get(cell.id, cell.source))
+            for cell in worksheet.cells
+        ],
+        "metadata": {"kernelspec": kernel, "language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def template(worksheet: Worksheet) -> Notebook:
+    """The notebook that students get, with the checksums that `nbgrader validate` looks for."""
+    from nbgrader.preprocessors import ComputeChecksums  # slow, and needless for grading
+
+    return dict(ComputeChecksums().preprocess(nbformat.from_dict(notebook(worksheet)), {})[0])
+
+
+def to_bytes(book: Notebook) -> bytes:
+    cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in book["cells"]]
+    text = json.dumps(book | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n".encode(errors="replace")
+
+
+def released_kit(assignment: Assignment) -> dict[str, bytes]:
+    """The files of the `labkit` package: the kit, and this assignment's self-checks."""
+    kit = PACKAGE / "kit"
+    files = {
+        path.relative_to(kit).as_posix(): path.read_bytes() for path in sorted(kit.rglob("*.py"))
+    }
+    for path in assignment.sources("selfchecks"):
+        name = path.relative_to(assignment.folder).as_posix()
+        _refuse_private_imports(path, depth=name.count("/"))
+        files[name] = path.read_bytes().replace(b"clustergrade.kit", KIT.encode())
+    return files
+
+
+def _refuse_private_imports(path: Path, depth: int) -> None:
+    """`depth` is how many leading dots stay inside the self-checks."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        level, module = getattr(node, "level", 0), getattr(node, "module", None)
+        names = [] if level else [module] if module else [alias.name for alias in node.names]
+        private = re.compile(r"(reference|assignments|clustergrade(?!\.kit\b))\b")
+        if level > depth or any(map(private.match, names)):
+            raise UserError(
+                f"{path}, line {node.lineno}: students will not have that; self-checks may import "
+                "only libraries, `clustergrade.kit` and each other."
+            )

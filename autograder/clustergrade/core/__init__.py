@@ -1,0 +1,1 @@
+"""Records, errors and safe writes, which every other layer uses."""

@@ -1,0 +1,52 @@
+"""Grading files that belong to no course, for `clustergrade check` and pytest."""
+
+from pathlib import Path
+from typing import Any
+
+from ..content.assignment import Assignment
+from ..core.errors import UserError
+from ..core.records import Result
+from ..intake.choose import read_submission
+from ..sandbox.host.launcher import Launcher, Sandbox
+from .grader import grade
+from .pool import Pool
+from .scores import all_flags, automatic_score, fault_ids, message
+
+
+def _grade_file(file: Path, assignment: Assignment, launcher: Launcher) -> Result:
+    return grade(read_submission(file.resolve(), assignment), assignment, launcher)
+
+
+def grade_files(assignment: Assignment, files: list[Path], sandbox: Sandbox) -> list[Result]:
+    for file in files:
+        if not file.is_file():
+            raise UserError(
+                f"{file} is a folder, not a file." if file.is_dir() else f"There is no file {file}."
+            )
+    results = dict(Pool(assignment, sandbox).map(_grade_file, list(dict.fromkeys(files))))
+    return [results[file] for file in files]
+
+
+def as_json(
+    file: str, result: Result, assignment: Assignment, for_staff: bool = True
+) -> dict[str, Any]:
+    flags = all_flags(assignment.worksheet, result)
+    questions: list[dict[str, Any]] = [
+        {
+            "id": task.id,
+            "score": automatic_score(task, result) or 0.0,
+            "max_score": task.points,
+            "faults": fault_ids(result.questions[task.id]),
+            "message": message(task, assignment.worksheet, result, for_staff),
+        }
+        for task in assignment.worksheet.tasks
+    ]
+    return {
+        "file": file,
+        "score": round(sum(question["score"] for question in questions), 2),
+        "max_score": assignment.worksheet.points,
+        "needs_review": bool(flags),
+        "flags": [each.reason for each in flags],
+        "repairs": result.repairs,
+        "questions": questions,
+    }

@@ -1,0 +1,1 @@
+"""The helpers and data that students call in their answers."""

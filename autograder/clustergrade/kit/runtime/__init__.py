@@ -1,0 +1,1 @@
+"""What runs the checks, both for the grader and in a student's own notebook."""

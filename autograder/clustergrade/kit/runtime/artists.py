@@ -1,0 +1,139 @@
+"""Reading what a figure shows from matplotlib's artists, without drawing it."""
+
+import functools
+import zlib
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.category import StrCategoryLocator
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import FixedLocator
+
+from .seeding import replaced
+
+MAX_MARKS = 20_000
+
+
+class Gallery:
+    """Tells `listener` of each new figure, since a notebook closes figures once it shows them."""
+
+    def __init__(self, listener: Callable[[Figure], None]) -> None:
+        self._listener = listener
+        create = Figure.__init__
+
+        @functools.wraps(create)
+        def create_and_tell(figure: Figure, *args: Any, **kwargs: Any) -> None:
+            create(figure, *args, **kwargs)
+            self._listener(figure)
+
+        Figure.__init__ = create_and_tell  # type: ignore[method-assign,assignment]
+
+    @contextmanager
+    def set_aside(self) -> Iterator[list[Figure]]:
+        """Collect the figures that are made inside, unseen, and leave all others as they are."""
+        made: list[Figure] = []
+        with (
+            replaced(self, "_listener", made.append),
+            replaced(Gcf, "figs", OrderedDict()),
+            replaced(plt, "show", close_all),
+            replaced(plt, "pause", close_all),
+        ):
+            try:
+                yield made
+            finally:
+                close_all()
+
+
+def close_all(*_args: object, **_kwargs: object) -> None:
+    """What showing figures does in a notebook: the next plot starts a new one."""
+    if Gcf.figs:
+        Gcf.destroy_all()
+
+
+def read_figure(figure: Figure) -> list[dict[str, Any]]:
+    axes = [each for parent in figure.axes for each in (parent, *parent.child_axes)]
+    return [_read_axes(ax) for ax in axes if isinstance(ax, Axes) and ax.get_visible()]
+
+
+def _read_axes(ax: Axes) -> dict[str, Any]:
+    marks, curves, links = [np.empty((0, 5))], [], []
+    for collection in ax.collections:
+        if not collection.get_visible():
+            continue
+        if isinstance(collection, PathCollection):
+            marks.append(_scatter_marks(collection))
+            curves.append(marks[-1][:, :2])
+        elif isinstance(collection, LineCollection):
+            links += [path.vertices for path in collection.get_paths() if len(path) == 4]
+    for line in ax.lines:
+        if line.get_visible() and line.get_alpha() != 0:
+            curves.append(np.asarray(line.get_xydata(), float))
+            marks.append(_line_marks(line))
+            if len(curves[-1]) == 4:
+                links.append(curves[-1])
+    for bars in ax.containers:
+        if isinstance(bars, BarContainer):
+            curves.append(np.array([(bar.get_center()[0], bar.get_height()) for bar in bars]))
+    return {
+        "title": " ".join(ax.get_title(side) for side in ("left", "center", "right")).strip(),
+        "marks": np.concatenate(marks)[:MAX_MARKS],
+        "curves": [curve for curve in curves if 1 < len(curve) <= 100],
+        "links": np.array(links),
+        "x_labels": _tick_labels(ax.xaxis) if curves or links else {},
+        "y_labels": _tick_labels(ax.yaxis) if links else {},
+        "boxes": np.array(
+            [_corners(patch, ax) for patch in ax.patches if links and patch.get_visible()]
+        ),
+    }
+
+
+def _scatter_marks(collection: PathCollection) -> np.ndarray:
+    collection.update_scalarmappable()
+    colours = np.asarray(collection.get_facecolor())
+    if not len(colours) or not colours[:, 3].any():
+        colours = np.asarray(collection.get_edgecolor())
+    shapes = [zlib.crc32(np.asarray(path.vertices).tobytes()) for path in collection.get_paths()]
+    xy: np.ndarray = np.ma.filled(np.ma.asarray(collection.get_offsets(), float), np.nan)
+    return _marks(xy, colours, shapes, collection.get_sizes())
+
+
+def _line_marks(line: Line2D) -> np.ndarray:
+    if str(line.get_marker()).strip().lower() in ("", "none"):
+        return np.empty((0, 5))
+    colours = to_rgba_array(line.get_markerfacecolor())
+    if not len(colours):
+        colours = to_rgba_array(line.get_markeredgecolor())
+    shape = zlib.crc32(str(line.get_marker()).encode())
+    return _marks(np.asarray(line.get_xydata(), float), colours, [shape], [line.get_markersize()])
+
+
+def _marks(xy: np.ndarray, rgba: np.ndarray, shapes: Any, sizes: Any) -> np.ndarray:
+    if not (len(xy) and len(rgba) and len(shapes) and len(sizes)):
+        return np.empty((0, 5))
+    colours = np.round(rgba[:, :3] * 255) @ [65536, 256, 1]
+    styles = [np.resize(each, len(xy)) for each in (colours, shapes, sizes)]
+    visible = (np.resize(rgba[:, 3], len(xy)) > 0) & (styles[2] > 0) & np.isfinite(xy).all(axis=1)
+    return np.column_stack([xy, *styles])[visible]
+
+
+def _corners(patch: Patch, ax: Axes) -> np.ndarray:
+    return np.array(patch.get_path().get_extents(patch.get_transform() - ax.transData).get_points())
+
+
+def _tick_labels(axis: Axis) -> dict[float, str]:
+    if not isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+        return {}
+    positions = [float(at) for at in axis.get_majorticklocs()]
+    return dict(zip(positions, axis.get_major_formatter().format_ticks(positions), strict=True))

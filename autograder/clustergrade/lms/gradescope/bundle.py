@@ -1,0 +1,59 @@
+"""`clustergrade gradescope`: the zip, with this engine and the library versions that are here."""
+
+import importlib.metadata
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...content.assignment import CONTENT_FOLDERS, Assignment
+from ...content.fingerprints import PACKAGE
+from ...core.files import keep_foreign, write_zip
+from ...core.notices import Notices
+from .results import not_graded
+
+
+def _requirements() -> Iterator[str]:
+    for line in importlib.metadata.requires("clustergrade") or []:
+        if "extra ==" not in line:
+            name = re.split(r"[^\w.-]", line)[0]
+            try:
+                yield f"{name}=={importlib.metadata.version(name).partition('+')[0]}\n"
+            except importlib.metadata.PackageNotFoundError:  # it is for Linux alone
+                yield f"{line}\n"
+
+
+def _tree(folder: Path, under: str) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob("*")):
+        inner = path.relative_to(folder)
+        if path.is_file() and "__pycache__" not in inner.parts and inner.parts[0] != "shipped":
+            yield f"{under}/{inner.as_posix()}", path.read_bytes()
+
+
+def write_bundle(assignment: Assignment, path: Path) -> Notices:
+    worksheet = assignment.worksheet
+    assignment.questions, assignment.solved  # noqa: B018 - a mistake should stop us now
+    files = {
+        name: (Path(__file__).parent / name).read_text("utf-8").encode()  # with Unix line ends
+        for name in ("setup.sh", "run_autograder")
+    }
+    files |= {
+        "assignment": assignment.name.encode(),
+        "python-version": "{}.{}".format(*sys.version_info).encode(),
+        "requirements.txt": "".join(_requirements()).encode(),
+        "unfinished.json": not_graded("grading did not finish"),
+    }
+    files |= _tree(PACKAGE, "engine/clustergrade")
+    for folder in CONTENT_FOLDERS:
+        files |= _tree(assignment.root / folder, f"course/{folder}")
+    signature = b"An autograder written by clustergrade"
+    kept = keep_foreign(path, signature)
+    write_zip(path, files.items(), signature, private=True)
+    automatic = sum(task.points for task in worksheet.tasks if not task.prose)
+    notices = Notices(f"Wrote {path}. It holds the solutions, so give it only to Gradescope.")
+    notices.remarks += [*kept, f"Set the autograder's points to {automatic:g}."]
+    for task in worksheet.tasks:
+        if task.prose and task.points:
+            line = f"{task.number}. {task.title} ({task.points:g} points)"
+            notices.add("Enable manual grading in the settings, and add these to the outline", line)
+    return notices

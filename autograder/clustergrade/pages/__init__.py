@@ -1,0 +1,1 @@
+"""The HTML that students, markers and lecturers see. No score is computed here."""

@@ -1,0 +1,114 @@
+"""The warm parent: imports the scientific stack once, then forks for each submission.
+
+A fork inherits this process's memory, so it never loads the reference or a check.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from ..wire import frame
+from .kernel import Kernel, read_order
+
+if TYPE_CHECKING:
+    from .confine import Confinement
+
+
+def main() -> None:
+    settings = json.loads(sys.argv.pop())
+    if settings["forks"]:
+        _fork_on_request(settings)
+    else:
+        _serve_once(settings)
+
+
+def _silence(*descriptors: int) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(nowhere, descriptor)
+    os.close(nowhere)
+
+
+def _serve_once(settings: dict[str, Any]) -> None:
+    orders, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    _silence(0, 1, 2)
+    kernel = Kernel()
+    kernel.prepare()
+    gc.enable()
+    _serve(kernel, orders, replies, settings, None, "this system cannot fork and confine a process")
+
+
+def _fork_on_request(settings: dict[str, Any]) -> None:
+    from .warm_up import warm_up
+
+    requests = socket.socket(fileno=os.dup(0))
+    _silence(0, 1)
+    warm_up()
+    kernel = Kernel()
+    confinement, obstacle = None, "isolation was turned off"
+    if settings["isolate"]:
+        try:
+            from .confine import Confinement
+
+            confinement = Confinement(settings["libraries"], settings["secrets"])
+        except (OSError, RuntimeError, ImportError) as error:
+            obstacle = f"libseccomp is not usable: {error}"
+    kernel.prepare()
+    _silence(2)
+    gc.freeze()
+    gc.set_threshold(50_000)  # figures make many objects, and a fork is short-lived
+    gc.enable()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    # Forking takes milliseconds, so each worker has a copy of this process to ask.
+    for _ in range(settings["forks"] - 1):
+        if os.fork() == 0:
+            break
+    while descriptors := socket.recv_fds(requests, 1, 1)[1]:
+        if os.fork() == 0:
+            try:
+                requests.close()
+                channel = socket.socket(fileno=descriptors[0])
+                _serve(
+                    kernel,
+                    channel.makefile("rb"),
+                    channel.makefile("wb"),
+                    settings,
+                    confinement,
+                    obstacle,
+                )
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+    os._exit(0)
+
+
+def _serve(
+    kernel: Kernel,
+    orders: BinaryIO,
+    replies: BinaryIO,
+    settings: dict[str, Any],
+    confinement: "Confinement | None",
+    obstacle: str,
+) -> None:
+    first = read_order(orders)
+    if sys.platform == "linux":
+        from .confine import bind_to_parent, limit_resources
+
+        if first["cores"]:
+            os.sched_setaffinity(0, first["cores"])
+        bind_to_parent()
+        limit_resources(settings["extra_memory"])
+    if confinement:
+        try:
+            confinement.apply(first["scratch"], settings["may_switch_user"])
+            obstacle = ""
+        except OSError as error:
+            obstacle = f"Landlock or seccomp is not available: {error.strerror or error}"
+    replies.write(frame({"id": first["id"], "pid": os.getpid(), "unconfined": obstacle}))
+    replies.flush()
+    kernel.serve(orders, replies, first["scratch"], first["unpatched"])
+    os._exit(0)

@@ -1,0 +1,170 @@
+"""Starting students' processes: forks of a warm parent on Linux, fresh ones elsewhere."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_PASSED_ON = (
+    "LD_LIBRARY_PATH",
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+    "SYSTEMROOT",
+    "TMPDIR",
+    "TEMP",
+)
+_PACKAGE = Path(__file__).resolve().parents[2]
+
+
+def _usable_cores() -> int:
+    from joblib import cpu_count  # it knows about affinity and container quotas
+
+    return int(cpu_count())
+
+
+def _libraries() -> list[str]:
+    return [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
+
+
+def _environment() -> dict[str, str]:
+    """Built from nothing: a variable that is merely deleted later stays readable in memory."""
+    return {
+        **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+        **ONE_THREAD,
+        "PYTHONPATH": os.pathsep.join([*_libraries(), str(_PACKAGE.parent)]),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": os.environ.get("MPLCONFIGDIR", os.path.expanduser("~/.cache/matplotlib")),
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MALLOC_ARENA_MAX": "2",
+        "HOME": os.devnull,
+        "USERPROFILE": os.devnull,
+    }
+
+
+def _start(settings: dict[str, object], **options: object) -> "subprocess.Popen[bytes]":
+    code = "import gc; gc.disable(); from clustergrade.sandbox.guest.parent import main; main()"
+    command = [sys.executable, "-P", "-c", code, json.dumps(settings)]
+    root = Path(sys.executable).anchor
+    # In a session of its own it has no terminal, and Ctrl-C reaches only the grader.
+    return subprocess.Popen(
+        command, env=_environment(), cwd=root, start_new_session=True, **options
+    )  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True)
+class Limits:
+    extra_memory: int = 2**30  # beyond what the libraries take
+    cpu_seconds: float = 300  # for a whole submission
+    # In place of Landlock, for root in a throwaway container whose secrets only root can read.
+    may_switch_user: bool = False
+
+
+@dataclass(frozen=True)
+class Launcher:
+    """What a worker needs to start a student's process."""
+
+    requests: socket.socket | None  # to the warm parent, if there is one
+    isolate: bool
+    scratch: str  # holds a folder for each process
+    cpu_seconds: float
+    unpatched: bool | tuple[str, ...] = False  # run without every patch in `layout`, or these
+
+    def launch(self) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        if self.requests:
+            with theirs:
+                socket.send_fds(self.requests, [b"."], [theirs.fileno()])
+        else:
+            _relay(
+                theirs,
+                _start(
+                    {"forks": 0, **asdict(Limits())},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    bufsize=0,
+                ),
+            )
+        return ours
+
+
+def _relay(channel: socket.socket, process: "subprocess.Popen[bytes]") -> None:
+    """Give a process's pipes a socket's time-outs, which Windows does not offer on pipes."""
+    assert process.stdin and process.stdout
+
+    def copy(read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
+        with suppress(OSError, ValueError):
+            while data := read(4096):
+                write(data)
+        process.kill()
+        process.wait()
+        with suppress(OSError):
+            channel.shutdown(socket.SHUT_RDWR)
+
+    for ends in [(channel.recv, process.stdin.write), (process.stdout.read, channel.sendall)]:
+        threading.Thread(target=copy, args=ends, daemon=True).start()
+
+
+class Sandbox:
+    """Owns the warm parent. It starts warming at once, while the caller does other things.
+
+    `jobs` defaults to the cores that this process may use. `isolate=None` is for the author's own
+    code: isolated where that is possible. `secrets` are hidden even if they lie among the libraries.
+    """
+
+    def __init__(
+        self,
+        jobs: int | None = None,
+        isolate: bool | None = True,
+        secrets: Iterable[Path] = (),
+        fork: bool = sys.platform == "linux",
+        limits: Limits = Limits(),
+    ) -> None:
+        self.jobs = jobs or _usable_cores()
+        self.isolate = isolate
+        self._parent = None
+        requests = None
+        if fork:
+            requests, theirs = socket.socketpair()
+            hidden = [str(path.resolve()) for path in (_PACKAGE, *secrets)]
+            settings = {
+                "forks": self.jobs,
+                "isolate": isolate is not False,
+                "libraries": _libraries(),
+                "secrets": hidden,
+                **asdict(limits),
+            }
+            with theirs:
+                self._parent = _start(settings, stdin=theirs)
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="clustergrade-", ignore_cleanup_errors=True
+        )
+        self.launcher = Launcher(
+            requests, isolate is not False, self._scratch.name, limits.cpu_seconds
+        )
+
+    def close(self) -> None:
+        if self._parent and self.launcher.requests:
+            self.launcher.requests.close()
+            with suppress(ProcessLookupError):
+                os.killpg(self._parent.pid, 9)
+            self._parent.wait()
+            self._parent = None
+        with suppress(RecursionError):
+            self._scratch.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

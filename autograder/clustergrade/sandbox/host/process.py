@@ -1,0 +1,148 @@
+"""The grader's end of one student process. It enforces the limits that the process cannot."""
+
+import os
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from ...core.errors import UserError
+from ...kit.runtime.probes import Message
+from ...kit.runtime.timer import EXTENSION, MAX_EXTENSIONS
+from ..wire import HEADER, MAX_MESSAGE, frame, parse_reply
+from .launcher import Launcher
+
+POLL = 0.1
+GRACE = 1.0  # CPU seconds in which the process should have stopped itself
+IDLE_SECONDS = 10
+MAX_DISK = 128 * 2**20
+MAX_ENTRIES = 2000
+
+
+class NoIsolation(UserError):
+    def __init__(self, obstacle: str) -> None:
+        super().__init__(
+            f"Student code cannot be isolated here ({obstacle}); "
+            "to run it anyway, with access to all your files, add --no-sandbox."
+        )
+
+
+class Lost(Exception):
+    """The process is gone, or must go. The argument is "time", "disk" or "crash"."""
+
+
+class StudentProcess:
+    def __init__(self, launcher: Launcher, files: Mapping[str, bytes] | None = None) -> None:
+        if launcher.isolate and not launcher.requests:
+            raise NoIsolation("only Linux has Landlock and seccomp")
+        self._scratch = tempfile.TemporaryDirectory(
+            dir=launcher.scratch, ignore_cleanup_errors=True
+        )
+        for name, data in (files or {}).items():
+            with suppress(OSError):  # a name may be both a file and a folder inside an archive
+                Path(self._scratch.name, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(self._scratch.name, name).write_bytes(data)
+        self._process: psutil.Process | None = None
+        self._buffer, self._id = bytearray(), 0
+        self.cpu_seconds = 0.0
+        self._channel = launcher.launch()
+        self._orders = self._channel.dup()  # to have a time-out of its own
+        self._orders.settimeout(IDLE_SECONDS)
+        self._channel.settimeout(POLL)
+        self._polled = time.monotonic()
+        try:
+            # The only reply that is trusted: no student code has run yet.
+            cores = sorted(os.sched_getaffinity(0)) if launcher.requests else []
+            place = {"scratch": self._scratch.name, "cores": cores}
+            hello = self.ask(place | {"unpatched": launcher.unpatched, "seconds": 60})
+            self._process = psutil.Process(hello["pid"])
+            self.cpu_seconds = self._cpu()
+        except Lost:
+            self.close()
+            raise UserError(
+                "The sandbox did not start; check that NumPy and the rest import."
+            ) from None
+        if launcher.isolate and hello["unconfined"]:
+            self.close()
+            raise NoIsolation(hello["unconfined"])
+
+    def close(self) -> None:
+        if self._process:
+            with suppress(psutil.Error):
+                self._process.kill()
+        self._orders.close()
+        self._channel.close()
+        with suppress(RecursionError):
+            self._scratch.cleanup()
+
+    def ask(self, order: Message) -> Message:
+        """Raises `Lost`, after which the process is of no further use."""
+        self._id += 1
+        try:
+            self._orders.sendall(frame(order | {"id": self._id}))
+            # The count of CPU time is at most one poll old, which the grace covers.
+            self._deadline, self._idle = self.cpu_seconds + order["seconds"] + GRACE, 0
+            self._wall = time.monotonic() + 120 + 20 * order["seconds"]
+            for _ in range(MAX_EXTENSIONS + 1):
+                reply = parse_reply(self._read(int.from_bytes(self._read(HEADER))))
+                if reply["id"] != self._id:
+                    break
+                if not reply.get("extended"):
+                    return reply
+                self._deadline += EXTENSION + POLL
+        except (OSError, ValueError, psutil.Error):
+            pass
+        raise Lost("crash")
+
+    def _read(self, size: int) -> bytes:
+        if size > MAX_MESSAGE:
+            raise Lost("crash")
+        while len(self._buffer) < size:
+            with suppress(TimeoutError):
+                if not (data := self._channel.recv(2**16)):
+                    raise Lost("crash")
+                self._buffer += data
+            if time.monotonic() > self._polled + POLL:
+                self._enforce_limits()
+        data = bytes(self._buffer[:size])
+        del self._buffer[:size]
+        return data
+
+    def _cpu(self) -> float:
+        if self._process:
+            self.cpu_seconds = sum(self._process.cpu_times()[:2])
+        return self.cpu_seconds
+
+    def _enforce_limits(self) -> None:
+        self._polled = time.monotonic()
+        # On a busy machine a process that wants to run is "running", and so is never idle.
+        asleep = self._process and self._process.status() == psutil.STATUS_SLEEPING
+        self._idle += bool(asleep)
+        if (
+            self._cpu() > self._deadline
+            or self._idle * POLL > IDLE_SECONDS
+            or self._polled > self._wall
+        ):
+            raise Lost("time")
+        if _overfull(self._scratch.name):
+            raise Lost("disk")
+
+
+def _overfull(scratch: str) -> bool:
+    folders, entries, size = [scratch], 0, 0
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries, size = entries + 1, size + entry.stat(follow_symlinks=False).st_size
+                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+                    if entries > MAX_ENTRIES or size > MAX_DISK:
+                        return True
+        except FileNotFoundError:
+            continue
+        except OSError:  # a folder that was made unlistable or too deep could hide anything
+            return True
+    return False

@@ -1,0 +1,82 @@
+"""A course that the release of format 1 made, edited, graded and marked opens whole."""
+
+import json
+import sqlite3
+import tarfile
+from contextlib import closing
+
+import pytest
+
+from clustergrade.commands.report import write_report
+from clustergrade.gradebook.mark_store import MarkStore
+from clustergrade.pages.marking.views import MarkingViews
+from downloads import CANVAS, CANVAS_SHEET, Lms
+from helpers import DATA, CourseFolder, run
+
+STORED = DATA / "format-1"
+RECORDED = json.loads((STORED / "recorded.json").read_text())
+PEOPLES_WORK = [
+    "select id, manual_score, extra_credit from grade",
+    "select id, manual_comment from comment",
+    "select id, timestamp, extension from submitted_assignment",
+    "select * from clustergrade_rubric_item where assignment = 'clustering'",
+    "select * from clustergrade_rubric_choice",
+]
+
+
+@pytest.fixture
+def released(tmp_path, sandbox):
+    with tarfile.open(STORED / "course.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return CourseFolder(tmp_path / "stats101", sandbox)
+
+
+def peoples_work(course):
+    with closing(sqlite3.connect(course.path / "gradebook.db")) as db:
+        rows = [set(db.execute(query)) for query in PEOPLES_WORK]
+    kept = [path for top in ("assignments", "reference") for path in (course.path / top).rglob("*")]
+    return rows, {path: path.read_bytes() for path in kept if path.is_file()}
+
+
+def standing(course):
+    return {
+        student: {"score": score, "awaiting": sorted(course.awaiting(student))}
+        for student, score in course.scores().items()
+    }
+
+
+def test_its_results_flags_and_rubrics_can_be_read_before_anything_is_regraded(released, tmp_path):
+    course, assignment = released.opened
+    with MarkStore(course, assignment) as store:
+        views = MarkingViews(course, assignment, store)
+        assert views.marks.scheme("blobs-elbow-why").items[0].text == "My own item."
+        assert "but the mean of its points is" in views.work("kmeans", "wrong")["html"]
+        assert "labels = nearest" in views.work("kmeans", "script")["html"]
+        for student, question, reason in [
+            ("misspelt", "means", "under a misspelt name"),
+            ("two-files", "assign", "v2.ipynb has different answers"),
+            ("emptied", "assign", "clustering.ipynb is empty"),
+            ("empty", "gmm", "clustering.ipynb is empty"),
+        ]:
+            assert reason in views.work(question, student)["html"]
+    write_report(course, assignment, tmp_path / "report.html")
+    assert "v2.ipynb has different answers" in (tmp_path / "report.html").read_text()
+    assert standing(released) == RECORDED["clustering"]
+
+
+def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
+    before = peoples_work(released)
+    run("clustergrade", "init", released.path)
+    for name in ("clustering", "hierarchical"):
+        course = CourseFolder(released.path, released.sandbox, name)
+        assert "Marks that moved" not in course.regrade()
+        assert standing(course) == RECORDED[name]
+    assert peoples_work(released) == before
+    page = released.page("right").read_text()
+    assert all(words in page for words in ("My own title", "My own item.", "Well put."))
+    assert "the marks shown are from the last time" in released.page("emptied").read_text()
+
+    lms = Lms(released)
+    assert lms.totals() == RECORDED["totals"]
+    assert "2 unchanged" in lms.take(CANVAS).headline
+    assert "4.9" in lms.export(CANVAS_SHEET)  # 20 of 102, on a column out of 25

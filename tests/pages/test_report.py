@@ -1,0 +1,81 @@
+"""`clustergrade report`, in a real browser, and its search for alike code."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from clustergrade.pages.report.likeness import Answer, matches
+from helpers import CLUSTERING, HIERARCHICAL, LATER, SOLVED, VARIANTS, Book, run
+
+ORIGINAL = VARIANTS["kmeans", "plain-python"]
+DISGUISED = re.sub(r"\b(labels|centroids|points|members)\b", r"my_\1", ORIGINAL).replace(
+    ":\n", ":  # mine\n\n"
+)
+
+
+def test_the_report(course, page):
+    hostile = 'support_for_three = "<img src=x onerror=ran=1>"\niris_k = 7'
+    work = {
+        "ann": {"kmeans": ORIGINAL, "inertia": SOLVED["inertia"], "means": SOLVED["means"]},
+        "bob": {"kmeans": DISGUISED, "inertia": SOLVED["inertia"]},
+        "cat": {
+            "kmeans": VARIANTS["kmeans", "manhattan"],
+            "inertia": VARIANTS["inertia", "unsquared"],
+            "iris-elbow-reading": hostile,
+        },
+        "dan": {"inertia": VARIANTS["inertia", "ignores-labels"], "iris-elbow-reading": hostile},
+    }
+    with course.gradebook() as gradebook:
+        gradebook.update_or_create_assignment("clustering", duedate="2027-03-02 00:00 UTC")
+        gradebook.add_student("absent")
+    for student, answers in work.items():
+        course.hand_in(student, Book(answers), *[LATER] * (student == "dan"))
+    course.hand_in("eve", b"")
+    course.regrade()
+    scores = course.scores()
+    said = run("clustergrade", "report", "clustering", cwd=course.path).stdout
+    assert course.scores() == scores
+    report = course.path / "clustering-report.html"
+    assert str(report) in said
+    assert report.stat().st_mode & 0o077 == 0
+
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(report.as_uri())
+    expect(page.locator("#spread dd")).to_have_text(["5", "0", "14", "29"])
+    correlation = np.corrcoef([4, 4, 0, 0], [25, 20, 4, 0])[0, 1]
+    expect(page.locator("tr", has_text="3. Inertia").locator("td")).to_have_text(
+        ["50%", "0", f"{correlation:.2f}"]
+    )
+    expect(page.locator("#mistakes summary").first).to_have_text("2 wrong-inertia 3. Inertia")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#mistakes pre").first).to_be_visible()
+    expect(page.locator("#choices summary")).to_have_text(re.compile("2 .*You gave 7 for iris_k"))
+    for line in ("absent", "dan: 3 days", "eve: clustering.ipynb is empty"):
+        expect(page.locator("#people")).to_contain_text(line)
+    expect(page.locator("#alike summary")).to_have_text("ann and bob: 1 answer")
+    expect(page.locator("#alike pre")).to_have_count(2)
+    expect(page.locator("img, script")).to_have_count(0)
+    page.set_viewport_size({"width": 380, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    assert requests == [report.as_uri()]
+
+
+def test_the_template_and_what_many_wrote_are_left_out():
+    def pairs(students, given=()):
+        return len(
+            matches([Answer(f"s{number}", "kmeans", ORIGINAL) for number in range(students)], given)
+        )
+
+    assert (pairs(3), pairs(3, given=[ORIGINAL]), pairs(8)) == (3, 0, 0)
+
+
+@pytest.mark.parametrize("assignment", [CLUSTERING, HIERARCHICAL], ids=lambda each: each.name)
+def test_each_written_reason_has_a_rubric_that_adds_up(assignment):
+    rubrics = {
+        id: sum(item.points for item in rubric.items) for id, rubric in assignment.rubrics.items()
+    }
+    assert rubrics == {task.id: task.points for task in assignment.worksheet.tasks if task.prose}
