@@ -23,12 +23,12 @@ from .timing import compile_bytecode, show, timed
 FIGURES = Path(__file__).with_name("figures.json")
 
 
-def without_self_checks(mark_store: Notebook) -> Notebook:
-    mark_store = copy.deepcopy(mark_store)
-    for cell in mark_store["cells"]:
+def without_self_checks(book: Notebook) -> Notebook:
+    book = copy.deepcopy(book)
+    for cell in book["cells"]:
         if cell["source"].startswith("check("):
             cell["source"] = ""
-    return mark_store
+    return book
 
 
 def stock_course(folder: Path, ours: Path, assignment: Assignment, books: list[Notebook]) -> Path:
@@ -40,7 +40,7 @@ def stock_course(folder: Path, ours: Path, assignment: Assignment, books: list[N
     )
     (folder / "nbgrader_config.py").write_text("c = get_config()\n")
     timed(f"nbgrader generate_assignment {name}", folder)
-    hand_in(folder, name, [without_self_checks(mark_store) for mark_store in books])
+    hand_in(folder, name, [without_self_checks(book) for book in books])
     return folder
 
 
@@ -73,8 +73,8 @@ def flagged(course: Path, name: str) -> int:
 
 def time_one_file(ours: Path, name: str, books: list[Notebook]) -> None:
     folder, pairs = ours / "release" / name, []
-    for mark_store in books[:5]:
-        (folder / "one.ipynb").write_bytes(to_bytes(without_self_checks(mark_store)))
+    for book in books[:5]:
+        (folder / "one.ipynb").write_bytes(to_bytes(without_self_checks(book)))
         commands = [f"clustergrade check {name} one.ipynb", "nbgrader validate one.ipynb"]
         pairs.append([timed(command, folder) for command in commands])
     check, validate = map(statistics.median, zip(*pairs, strict=True))

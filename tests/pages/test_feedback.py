@@ -46,7 +46,7 @@ def test_it_shows_the_total_then_each_answer_its_mark_and_its_fault(pages, page)
     expect(kmeans.locator(".tag")).to_have_text("wrong-distance")
     expect(kmeans.locator("pre")).to_contain_text("np.abs(X[:, None] - centroids)")
     expect(kmeans.locator("svg .ring").first).to_be_visible()
-    expect(page.locator("#q-means svg .mean")).to_have_count(3)
+    expect(page.locator("#q-means svg .ring")).to_have_count(3)
     expect(page.locator("#q-linkage-why math")).to_be_visible()
     expect(page.locator("#q-linkage-why .comment")).to_contain_text("Good.")
     assert page.locator("#q-iris-grid img").evaluate("image => image.naturalWidth") == 1

@@ -6,7 +6,15 @@ import numpy as np
 import pandas as pd
 
 from clustergrade.kit import Fault, Student, answers, cut_tree
-from clustergrade.kit.personal import EXAMPLE_ID, LEAVES, OBJECTS, distances_for, tree_for
+from clustergrade.kit.personal import (
+    EXAMPLE_ID,
+    LEAVES,
+    OBJECTS,
+    distances_for,
+    distances_table,
+    tree_for,
+    tree_picture,
+)
 from reference import hierarchical as reference
 
 from ..selfchecks import by_hand, kmeans
@@ -61,6 +69,7 @@ def _add_check(method: str) -> None:
     @by_hand.MERGES[method].check()
     def merges_are_right(student: Student) -> None:
         """The four merges and their heights are right for your distances."""
+        student.show(distances_table(by_hand.typed_id(student)))
         given = by_hand.merges_of(student, f"{method}_merges")
         right = _right_merges(given, _expected(student, method))
         if all(right):
@@ -95,6 +104,7 @@ def clusters_are_those_below_the_line(student: Student) -> None:
     """The clusters are those of your dendrogram at height 4.5."""
     given, id = by_hand.groups_of(student, "groups"), by_hand.typed_id(student)
     student.typed_id = id
+    student.show(tree_picture(id, 4.5))
     expected = set(map(frozenset, reference.read_a_tree(id)))
     if given == expected:
         return

@@ -3,7 +3,11 @@
 import re
 from typing import Any
 
+import numpy as np
+
 from ..core.flags import Flag, Reason, flag
+from ..kit.judges import draw
+from ..kit.pictures import Picture
 
 Json = dict[str, Any]
 _KEPT = "; the marks shown are from the last time it could be graded"
@@ -67,7 +71,17 @@ def _question_flags(sentence: str) -> list[Flag]:
     return [_matched(sentence, _OF_A_QUESTION) or flag(Reason.CHECK_ASKS, sentence)]
 
 
+def _picture(old: Json) -> Picture | None:
+    """Format 1 had one kind of picture, and kept the arguments of `draw`."""
+    means = {int(key): np.array(mean) for key, mean in old["means"].items()}
+    nearer = {int(row): label for row, label in old["nearer"].items()}
+    points, labels = np.array(old["points"]), np.array(old["labels"])
+    return draw(points, np.array(old["centroids"]), labels, means, nearer)
+
+
 def _outcome(old: Json) -> Json:
+    if old["picture"]:
+        return old | {"picture": _picture(old["picture"])}
     if old["review"] and not old["fault"]:
         return old | {"review": "", "broke": old["review"].removeprefix(_BROKE)}
     return old

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..core.flags import Reason, flag
 from ..core.records import Result
-from ..kit.personal import plain_id
+from ..kit.runtime.ids import plain_id
 
 
 def borrowed_ids(typed: Mapping[str, str], everyone: Collection[str]) -> set[str]:

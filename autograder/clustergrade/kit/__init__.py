@@ -4,11 +4,12 @@
 scientific stack, and holds no key.
 """
 
-from .faults import Fault, Picture, Skipped, Unanswered
+from .faults import Fault, Skipped, Unanswered
 from .lab.cereals import load_cereals
 from .lab.trees import cut_tree, plot_tree, split_by_poles
 from .lab.vote import Vote, suggest_k
 from .personal import own_distances, show_own_tree
+from .pictures import Picture
 from .plain import Name
 from .runtime.questions import Question
 from .runtime.selfcheck import check

@@ -1,19 +1,6 @@
 """What a check raises when the work is wrong."""
 
-from dataclasses import dataclass
-
-Point = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A counterexample in two dimensions."""
-
-    points: list[Point]
-    labels: list[int]
-    centroids: list[Point]
-    means: dict[int, Point]  # cluster -> where its centroid should be
-    nearer: dict[int, int]  # point -> the cluster that it should be in
+from .pictures import Picture
 
 
 class Fault(Exception):

@@ -14,7 +14,14 @@ from scipy.cluster.vq import kmeans2, vq
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from .faults import Picture
+from .pictures import Line, Marks, Picture, as_points
+
+MAX_RINGED = 6  # more misplaced points than this would clutter a picture
+_OFF_CENTRE = "Crosses are your centroids. Rings are the true means of their points."
+_MISPLACED = (
+    "Crosses are the centroids. A ringed point was given the one along the dashed line, "
+    "but the solid line is shorter."
+)
 
 
 def same_partition(a: np.ndarray, b: np.ndarray) -> bool:
@@ -54,16 +61,29 @@ def draw(
     means: dict[Any, np.ndarray] | None = None,
     nearer: dict[Any, Any] | None = None,
 ) -> Picture | None:
-    """A counterexample for the feedback page, if the data have two columns."""
+    """A counterexample for the feedback page, if the data have two columns.
+
+    `means` maps a cluster to where its centroid should be, and `nearer` maps a row of `X` to the
+    cluster that it should be in.
+    """
     if X.shape[1] != 2:
         return None
-    return Picture(
-        [(float(x), float(y)) for x, y in X],
-        labels.tolist(),
-        [(float(x), float(y)) for x, y in centroids],
-        {int(j): (float(x), float(y)) for j, (x, y) in (means or {}).items()},
-        {int(row): int(j) for row, j in (nearer or {}).items()},
-    )
+    # Far-flung centroids are drawn at the edge, so that the points stay readable.
+    low, span = X.min(axis=0), np.ptp(X, axis=0)
+    centroids = np.clip(centroids, low - span, low + 2 * span)
+    lines, rings = [], []
+    for cluster, mean in (means or {}).items():
+        lines.append(Line(as_points([centroids[cluster], mean]), int(cluster), dashed=True))
+        rings.append(Marks(as_points([mean]), [int(cluster)], "ring"))
+    for row, right in list((nearer or {}).items())[:MAX_RINGED]:
+        given = int(labels[row])
+        lines.append(Line(as_points([X[row], centroids[given]]), given, dashed=True))
+        lines.append(Line(as_points([X[row], centroids[right]]), int(right)))
+        rings.append(Marks(as_points([X[row]]), shape="ring"))
+    dots = Marks(as_points(X), [int(label) for label in labels])
+    crosses = Marks(as_points(centroids), list(range(len(centroids))), "cross")
+    caption = _OFF_CENTRE if means else _MISPLACED
+    return Picture(caption, [dots, *rings, crosses], lines, to_scale=True)
 
 
 def lloyd_step(

@@ -2,14 +2,16 @@
 
 import hashlib
 import sys
-import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.cluster.hierarchy import dendrogram
 from scipy.spatial.distance import squareform
 
 from .lab.trees import plot_tree
+from .pictures import Label, Line, Picture, Table, as_points
+from .runtime.ids import plain_id
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,14 +36,6 @@ irpkgqneas fgdqhsjbrp algjndsfip rdbplqkihm jekosqlcfr nlpksrgmob rlsbimpneq ijr
 lkadjmibgs fodgjsrqma snlqombkre ipjrlmehbq lpqkmejcis ihneomalrq pfobnklqrh pjrlcaogfq
 saoenmirjl mikqflnpar sklqrfaeob qprfnmloah ihobrpamqk kijndqaoms elqsmcforb pnmkrlesiq
 """
-
-
-def plain_id(student_id: object) -> str:
-    """An id without the letter case and spaces that typing adds. Blank if there is none."""
-    if isinstance(student_id, float) and student_id.is_integer():
-        student_id = int(student_id)
-    text = "" if student_id is None or student_id is ... else str(student_id)
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(".")[:100]
 
 
 class Dice:
@@ -83,6 +77,25 @@ def tree_for(student_id: object) -> np.ndarray:
             yield [a, b, height, size]
 
     return np.array(list(merges()), float)
+
+
+def distances_table(student_id: object) -> Table:
+    rows = [["", *OBJECTS]]
+    for name, distances in zip(OBJECTS, distances_for(student_id), strict=True):
+        rows.append([name, *map(str, distances)])
+    return Table(f"The distances for the id {plain_id(student_id) or EXAMPLE_ID}.", rows)
+
+
+def tree_picture(student_id: object, cut: float) -> Picture:
+    """The student's dendrogram, with a dashed line across it at the height `cut`."""
+    layout = dendrogram(tree_for(student_id), labels=list(LEAVES), no_plot=True)
+    brackets = np.stack([layout["icoord"], layout["dcoord"]], axis=2)
+    lines = [Line(as_points(bracket)) for bracket in brackets]
+    lines.append(Line([(0, cut), (10 * len(LEAVES), cut)], colour=0, dashed=True))
+    # SciPy puts leaf i at 10 i + 5.
+    leaves = [Label((10 * place + 5, -0.4), leaf) for place, leaf in enumerate(layout["ivl"])]
+    caption = f"The tree for the id {plain_id(student_id) or EXAMPLE_ID}, cut at {cut:g}."
+    return Picture(caption, lines=lines, texts=leaves)
 
 
 def _notebooks_id() -> object:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ..kit.personal import plain_id
+from ..kit.runtime.ids import plain_id
 from .attempt import Attempt
 from .roster_index import ANONYMOUS, People, Person, Sender, System, squashed, words
 

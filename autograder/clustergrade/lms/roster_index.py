@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from ..kit.personal import plain_id
+from ..kit.runtime.ids import plain_id
 
 System = Literal["Canvas", "Moodle", "Blackboard", ""]  # blank for a plain folder or sheet
 ANONYMOUS = "anon_"

@@ -1,59 +1,57 @@
-"""A counterexample as inline SVG."""
+"""A check's `Picture` as inline SVG."""
+
+from collections.abc import Callable
 
 import numpy as np
 from markupsafe import Markup
 
-from ..kit.faults import Picture, Point
+from ..kit.pictures import Picture, Point
 
 WIDTH, HEIGHT, MARGIN = 380, 260, 18
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+BLACK = "#222"
+_MARKS = {
+    "dot": Markup('<circle cx="{}" cy="{}" r="4" fill="{}"/>'),
+    "ring": Markup('<circle cx="{}" cy="{}" r="8" class="ring" stroke="{}"/>'),
+    "cross": Markup('<path d="M{} {}m-6 -6l12 12m0 -12l-12 12" class="cross" stroke="{}"/>'),
+}
+_LINE = Markup('<polyline points="{}" stroke="{}" class="{}"/>')
+_TEXT = Markup('<text x="{}" y="{}">{}</text>')
+_SVG = Markup('<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>')
 
 
 def svg(picture: Picture) -> Markup:
-    points = np.array(picture.points)
-    low, span = points.min(axis=0), np.ptp(points, axis=0) + 1e-9
-    # Far-flung centroids are drawn at the edge, so that the points stay readable.
-    centroids = np.clip(picture.centroids, low - span, low + 2 * span)
-    everything = np.vstack([points, centroids])
-    middle = (everything.min(axis=0) + everything.max(axis=0)) / 2
-    scale = np.min(np.subtract((WIDTH, HEIGHT), 2 * MARGIN) / (np.ptp(everything, axis=0) + 1e-9))
+    place = _placing(picture)
+    shapes = []
+    for line in picture.lines:
+        corners = " ".join("{},{}".format(*place(point)) for point in line.points)
+        style = "dashed" if line.dashed else "solid"
+        shapes.append(_LINE.format(corners, _colour(line.colour), style))
+    for marks in picture.marks:
+        colours = dict(enumerate(marks.colours))
+        for index, point in enumerate(marks.points):
+            shapes.append(_MARKS[marks.shape].format(*place(point), _colour(colours.get(index))))
+    for label in picture.texts:
+        shapes.append(_TEXT.format(*place(label.point), label.text))
+    return _SVG.format(WIDTH, HEIGHT, picture.caption, Markup().join(shapes))
 
-    def at(point: Point) -> tuple[float, float]:
+
+def _colour(number: int | None) -> str:
+    return BLACK if number is None else COLOURS[number % len(COLOURS)]
+
+
+def _placing(picture: Picture) -> Callable[[Point], Point]:
+    """The map from the picture's own units to the SVG's, under which everything just fits."""
+    points = np.array(picture.all_points() or [(0.0, 0.0)])
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    room = np.array([WIDTH, HEIGHT]) - 2 * MARGIN
+    scale = room / (np.ptp(points, axis=0) + 1e-9)
+    if picture.to_scale:
+        scale = scale.min()
+
+    def place(point: Point) -> Point:
         x, y = (point - middle) * scale
         return round(WIDTH / 2 + x, 1), round(HEIGHT / 2 - y, 1)
 
-    def colour(cluster: int) -> str:
-        return COLOURS[cluster % len(COLOURS)]
-
-    def line(start: Point, end: Point, cluster: int, style: str) -> str:
-        return '<path d="M{} {}L{} {}" stroke="{}" class="{}"/>'.format(
-            *at(start), *at(end), colour(cluster), style
-        )
-
-    def circle(point: Point, radius: int, attributes: str) -> str:
-        return '<circle cx="{}" cy="{}" r="{}" {}/>'.format(*at(point), radius, attributes)
-
-    shapes = []
-    for row, right in list(picture.nearer.items())[:6]:
-        point, given = picture.points[row], picture.labels[row]
-        shapes += [
-            line(point, centroids[given], given, "wrong"),
-            line(point, centroids[right], right, "right"),
-        ]
-        shapes.append(circle(point, 8, 'class="ring"'))
-    for point, label in zip(picture.points, picture.labels, strict=True):
-        shapes.append(circle(point, 4, f'fill="{colour(label)}"'))
-    for cluster, mean in picture.means.items():
-        shapes.append(line(centroids[cluster], mean, cluster, "wrong"))
-        shapes.append(circle(mean, 8, f'class="mean" stroke="{colour(cluster)}"'))
-    for cluster, centroid in enumerate(centroids):
-        shapes.append(
-            '<path d="M{} {}m-6 -6l12 12m0 -12l-12 12" class="cross" stroke="{}"/>'.format(
-                *at(centroid), colour(cluster)
-            )
-        )
-    title = "Points coloured by cluster, with their centroids"
-    return Markup(
-        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">{"".join(shapes)}</svg>'
-    )
+    return place

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 
-from ..faults import Fault, Picture, Skipped, Unanswered
+from ..faults import Fault, Skipped, Unanswered
+from ..pictures import Exhibits, Picture
 from .student import Student
 
 CheckFunction = Callable[[Student], None]
@@ -43,6 +44,7 @@ class Outcome:
     broke: str = ""  # where and how the check itself failed
     undefined: bool = False  # failed for want of a name that a later cell may define
     typed_id: str = ""
+    exhibits: Exhibits | None = None
 
     @property
     def passed(self) -> bool:
@@ -119,6 +121,7 @@ def _run(check: Check, student: Student) -> Outcome:
             review=fault.review,
             undefined=undefined,
             typed_id=student.typed_id,
+            exhibits=student.exhibits,
         )
     except Exception as error:
         # A bug in a check is not a wrong answer.
@@ -126,7 +129,7 @@ def _run(check: Check, student: Student) -> Outcome:
         own = [frame for frame in frames if frame.filename == check.function.__code__.co_filename]
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else check.name
         return replace(blank, broke=f"{where}: {type(error).__name__}: {error}")
-    return replace(blank, credit=1.0, typed_id=student.typed_id)
+    return replace(blank, credit=1.0, typed_id=student.typed_id, exhibits=student.exhibits)
 
 
 def distinct_faults(outcomes: list[Outcome]) -> list[Outcome]:

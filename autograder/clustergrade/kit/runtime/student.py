@@ -8,6 +8,7 @@ import numpy as np
 
 from ..faults import Fault, Unanswered
 from ..figures import Drawing, Panel
+from ..pictures import Exhibits, Picture, Table
 from ..plain import Name, decode, encode
 from .probes import Message
 from .seeding import seed_from
@@ -97,6 +98,7 @@ class Student:
         self._question = question
         self.missed_a_name = False
         self.typed_id = ""  # a check sets this, to have it compared with the rest of the class
+        self.exhibits: Exhibits | None = None
         self.rng = np.random.default_rng(seed_from(self._seed, question, check))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -162,6 +164,14 @@ class Student:
         if not any(drawings):
             raise Unanswered("No figure was drawn.")
         return drawings
+
+    def show(self, exhibit: Table | Picture) -> None:
+        """Put a table or a picture beside this question, for the student and for the marker."""
+        self.exhibits = self.exhibits or Exhibits()
+        if isinstance(exhibit, Table):
+            self.exhibits.tables.append(exhibit)
+        else:
+            self.exhibits.pictures.append(exhibit)
 
     def printed(self, question: str) -> str:
         """The text saved under a question's cells when the student last ran them. It is unproven."""

@@ -25,7 +25,6 @@ from ...grading.scores import (
 )
 from ...intake.choose import read_submission
 from ...intake.folder import MB, Unreadable, read_files
-from ...kit.personal import OBJECTS, distances_for
 from ..rendering import templates
 from .order import similar_together
 
@@ -188,9 +187,6 @@ class MarkingViews:
             for cell in worksheet.cells
             if cell.question == question and cell.kind == "text"
         ]
-        typed = next(
-            (each.typed_id for each in result.questions[question].outcomes if each.typed_id), ""
-        )
         reasons = reasons_for(
             task, self.marks.entries(question, student)[student].mark, worksheet, result
         )
@@ -213,8 +209,5 @@ class MarkingViews:
                 prompt="".join(prompts[-1:]).partition("\n")[2],
                 model=unmarked(self._models[question]),
                 beside=[self._tasks[id] for id in beside],
-                distances=dict(zip(OBJECTS, distances_for(typed).tolist(), strict=True))
-                if typed
-                else {},
             )
         }

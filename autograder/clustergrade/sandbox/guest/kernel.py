@@ -35,15 +35,9 @@ from .causes import cause_of, watch_for_silent_trouble
 from .clock import Clock
 from .patching import Patches
 
-# Time spent in these is slow work, not an endless loop.
-_SLOW_LIBRARIES = (
-    "matplotlib",
-    "seaborn",
-    "pandas.plotting",
-    "sklearn.cluster",
-    "sklearn.mixture",
-    "sklearn.manifold",
-)
+# Time spent in these is slow work, not an endless loop. scikit-learn fits every model from
+# inside its `base` module.
+_SLOW_LIBRARIES = ("matplotlib", "seaborn", "pandas.plotting", "sklearn.base")
 _IGNORED_MAGICS = (
     "matplotlib",
     "pip",
