@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from clustergrade.content.assignment import SHIPPED, Assignment
-from clustergrade.content.notebooks import KIT, Notebook, notebook, to_bytes
+from clustergrade.content.notebooks import Notebook, notebook, to_bytes
+from clustergrade.content.worksheet import KIT
 from clustergrade.gradebook.course import Course
 from clustergrade.gradebook.mark_store import MarkStore
 from clustergrade.grading.scores import all_flags

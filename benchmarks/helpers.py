@@ -11,8 +11,9 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.datasets import make_blobs
 
 from clustergrade.content.assignment import SHIPPED, Assignment
-from clustergrade.content.notebooks import KIT, released_kit
+from clustergrade.content.labkit import released_kit
 from clustergrade.content.variants import read_variants
+from clustergrade.content.worksheet import KIT
 from clustergrade.core.files import write_folder
 from clustergrade.kit import suggest_k
 

@@ -5,8 +5,8 @@ from itertools import combinations
 from pathlib import Path
 
 from clustergrade.content.assignment import SHIPPED, Assignment
+from clustergrade.content.percent import percent_cells
 from clustergrade.content.variants import read_variants
-from clustergrade.content.worksheet import percent_cells
 from clustergrade.pages.report.likeness import Answer, matches
 
 
@@ -23,8 +23,8 @@ def disguised(code: str) -> str:
 def main() -> None:
     variants = read_variants(Assignment(SHIPPED, "clustering"))
     sources = [each.source for each in variants if each.question == "kmeans" and not each.faults]
-    cells = percent_cells(Path(__file__).with_name("independent_kmeans.py"))
-    sources += [cell.source for cell, _ in cells if "name" in cell.metadata]
+    cells = percent_cells(Path(__file__).with_name("independent_kmeans.py"), {"name"})
+    sources += [cell.source for cell in cells if "name" in cell.options]
     answers = [Answer(str(number), "kmeans", source) for number, source in enumerate(sources)]
     possible = len(list(combinations(answers, 2)))
     print(

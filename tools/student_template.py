@@ -3,7 +3,9 @@
 import sys
 
 from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
-from clustergrade.content.notebooks import KIT, released_kit, template, to_bytes
+from clustergrade.content.labkit import released_kit
+from clustergrade.content.notebooks import template, to_bytes
+from clustergrade.content.worksheet import KIT
 from clustergrade.core.files import write_file, write_folder
 
 if __name__ == "__main__":

@@ -58,19 +58,44 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-c
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME]...", help="The worksheets; by default, all that are shipped."
+        ),
+    ] = None,
+    empty: Annotated[
+        bool, typer.Option("--empty", help="Add none of them, as you will write your own.")
+    ] = False,
+) -> None:
     """Make an nbgrader course, or add the assignments to one."""
     from .commands.init import set_up_course
 
-    set_up_course(folder)
+    if empty and names:
+        raise typer.BadParameter("give either names or --empty")
+    set_up_course(folder, [] if empty else names or None)
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
+    course: CourseFolder = HERE,
+) -> None:
+    """Start an assignment of your own, from a small one that works."""
+    from .commands.new import new
+
+    new(course, name)
 
 
 @app.command()
 def build(name: AnyName = None, course: CourseFolder = HERE) -> None:
-    """Turn a worksheet into the solved and the released notebook."""
-    from .commands.build import build_chosen
+    """Check an assignment for mistakes, and write its solved and its released notebook."""
+    with Sandbox(1, isolate=None) as sandbox:
+        from .commands.build import build_chosen
 
-    build_chosen(course, name)
+        build_chosen(course, name, sandbox)
 
 
 @app.command()
@@ -250,7 +275,7 @@ def main() -> None:
     try:
         app(prog_name="clustergrade")
     except UserError as error:
-        _stop(str(error))
+        _stop(*error.args)
     except OSError as error:
         _stop(f"{error.strerror or error}: {error.filename or 'while writing'}. {retry}")
     except Exception as error:
@@ -259,6 +284,7 @@ def main() -> None:
         _stop(f"The gradebook cannot be used: {getattr(error, 'orig', error)}. {retry}")
 
 
-def _stop(message: str) -> None:
-    note(message)
+def _stop(*lines: str) -> None:
+    for line in lines:
+        note(line)
     sys.exit(1)

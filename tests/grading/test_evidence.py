@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
-from clustergrade.content.notebooks import released_kit
+from clustergrade.content.labkit import released_kit
 from clustergrade.core.files import write_folder
 from clustergrade.grading.scores import all_flags, fault_ids
 from clustergrade.kit.personal import OBJECTS, distances_for

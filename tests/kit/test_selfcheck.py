@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from clustergrade.content.notebooks import released_kit
+from clustergrade.content.labkit import released_kit
 from clustergrade.core.files import write_folder
 from helpers import CLUSTERING, KMEANS, SOLVED, VARIANTS, run
 

@@ -1,6 +1,7 @@
 """`clustergrade build`: a worksheet -> `source/`, `release/` and the gradebook's list of cells."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 
 import nbformat
@@ -8,25 +9,46 @@ from nbgrader import api
 from nbgrader.preprocessors import SaveCells
 
 from ..content.assignment import Assignment
-from ..content.notebooks import KIT, Notebook, notebook, released_kit, template, to_bytes
+from ..content.labkit import released_kit
+from ..content.notebooks import Notebook, notebook, template, to_bytes
 from ..content.wording import remember_wording
+from ..content.worksheet import KIT
 from ..core.errors import UserError
 from ..core.files import digest, write_file, write_folder
 from ..gradebook.course import QUIET, Course
 from ..gradebook.permissions import make_private
+from ..grading.survey import survey
+from ..sandbox.host.launcher import Sandbox
 from .opening import chosen_assignments
-from .terminal import say
+from .terminal import note, say
 
 
-def build_chosen(folder: Path, name: str | None) -> None:
-    course = Course.open(folder)
+def build_chosen(folder: Path, name: str | None, sandbox: Sandbox) -> None:
+    """One assignment's mistakes neither stop another's build nor hide its mistakes."""
+    course, mistakes = Course.open(folder), list[str]()
     for assignment in chosen_assignments(name, course.root):
-        build(course, assignment)
+        try:
+            remarks = build(course, assignment, sandbox)
+        except UserError as error:
+            mistakes += error.args
+            continue
+        for remark in remarks:
+            note(remark)
         release = course.folder("release", assignment.name)
         say(f"Built {release} ({assignment.worksheet.points:g} points).")
+    if mistakes:
+        raise UserError(*mistakes)
 
 
-def build(course: Course, assignment: Assignment) -> None:
+def build(course: Course, assignment: Assignment, sandbox: Sandbox | None = None) -> list[str]:
+    """Nothing is written unless the model answers earn everything. Returns any remarks."""
+    with nullcontext(sandbox) if sandbox else Sandbox(1, isolate=None) as running:
+        remarks = survey(assignment, running)
+    write_notebooks(course, assignment)
+    return remarks
+
+
+def write_notebooks(course: Course, assignment: Assignment) -> None:
     """Everything that can be refused is tried before any file is touched."""
     name, url = assignment.name, course.directory.db_url
     released = template(assignment.worksheet)
@@ -38,7 +60,6 @@ def build(course: Course, assignment: Assignment) -> None:
             assignment.worksheet,
             course.folder("release", name) / f"{name}.ipynb",
         )
-        assignment.questions, assignment.rubrics  # noqa: B018 - a mistake should stop the release
         solved = notebook(assignment.worksheet, assignment.solved)
         solved["metadata"]["clustergrade"] = {"cells": _content(solved)}
         kit = released_kit(assignment)

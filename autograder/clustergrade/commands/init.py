@@ -6,11 +6,12 @@ import shutil
 from pathlib import Path
 
 from ..content.assignment import SHIPPED, Assignment, assignment_names
+from ..content.loading import CONTENT_FOLDERS
 from ..core.errors import UserError
 from ..core.files import write_file
 from ..gradebook import hooks, permissions
 from ..gradebook.course import CONFIG_FILE, Course
-from .build import build, refuse_to_overwrite
+from .build import build, refuse_to_overwrite, write_notebooks
 from .terminal import note, say
 
 _NEW_CONFIG = """\
@@ -31,54 +32,57 @@ def upgrade_advice(course: Course, opened_in: Path) -> str:
         return ""
     # In a folder with no config of its own, `init` would start a new course.
     folder = opened_in if (opened_in / CONFIG_FILE).is_file() else course.root
-    command = shlex.join(["clustergrade", "init", str(folder)])
+    # With no names, `init` would also add the shipped worksheets that the course does without.
+    lacks_some = set(assignment_names(SHIPPED)) - set(assignment_names(course.root))
+    names = assignment_names(course.root) if lacks_some else []
+    command = shlex.join(["clustergrade", "init", str(folder), *names])
     return f"This course's settings or permissions are out of date; run `{command}`."
 
 
-def set_up_course(folder: Path) -> None:
-    for warning in init(folder):
+def set_up_course(folder: Path, names: list[str] | None) -> None:
+    for warning in init(folder, names):
         note(warning)
-    names = assignment_names(SHIPPED)
-    say(f"{folder} is ready, with: {', '.join(names)}.", "bold")
+    present = assignment_names(Course.open(folder).root)
+    if not present:
+        say(f"{folder} is ready. Next, in {folder}: `clustergrade new NAME`.", "bold")
+        return
+    say(f"{folder} is ready, with: {', '.join(present)}.", "bold")
     say("The installed package holds the solutions, so keep it where students cannot read it.")
-    say(f"Next, in {folder}: `nbgrader release_assignment {names[0]}`.")
+    say(f"Next, in {folder}: `nbgrader release_assignment {(names or present)[0]}`.")
 
 
-def init(folder: Path) -> list[str]:
-    """Adds only what is missing. Returns a warning for each thing that it could not put right."""
+def init(folder: Path, names: list[str] | None = None) -> list[str]:
+    """Adds only what is missing. Returns a warning for each thing that it could not put right.
+
+    `names` are the worksheets that the course should have; by default, all that are shipped.
+    """
+    shipped = assignment_names(SHIPPED)
+    names = shipped if names is None else list(dict.fromkeys(names))
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file, not a folder.")
     if folder.resolve() == SHIPPED:
         raise UserError(
             f"{folder} is where clustergrade keeps its own content; choose another folder."
         )
-    new = not any((folder / name).exists() for name in (CONFIG_FILE, "gradebook.db", "source"))
-    if new:
+    is_new = not any((folder / name).exists() for name in (CONFIG_FILE, "gradebook.db", "source"))
+    if is_new:
+        _refuse_unknown(names, shipped + assignment_names(folder))
         course_id = re.sub(r"[^\w.-]+", "-", folder.resolve().name).strip("-.") or "course"
         write_file(folder / CONFIG_FILE, _NEW_CONFIG.format(course_id=course_id).encode())
         (folder / "exchange").mkdir(exist_ok=True)
     else:
         _ensure_config(folder)
     course = Course.open(folder)
-    names = [
-        name for name in assignment_names(SHIPPED) if name not in assignment_names(course.root)
-    ]
+    present = assignment_names(course.root)
+    _refuse_unknown(names, shipped + present)
+    _copy_in(course, [name for name in names if name not in present])
     for name in names:
-        refuse_to_overwrite(course, name)
-    for name in names:
-        shipped, copy = Assignment(SHIPPED, name), Assignment(course.root, name)
-        if copy.folder.exists() or copy.reference.exists():
-            raise UserError(
-                f"{copy.folder} or {copy.reference} is in the way; move it and try again."
-            )
-        copy.reference.parent.mkdir(exist_ok=True)
-        shutil.copyfile(shipped.reference, copy.reference)
-        shutil.copytree(shipped.folder, copy.folder, ignore=shutil.ignore_patterns("__pycache__"))
-    if not (settings := course.root / "assignments" / "settings.toml").exists():
-        shutil.copyfile(SHIPPED / "assignments" / settings.name, settings)
-    for name in assignment_names(SHIPPED):
-        if not (course.folder("source", name) / f"{name}.ipynb").exists():
+        if (course.folder("source", name) / f"{name}.ipynb").exists():
+            continue
+        if name in present:
             build(course, Assignment(course.root, name))
+        else:  # a fresh copy has no mistakes to look for, and `grade` proves it on this machine
+            write_notebooks(course, Assignment(course.root, name))
     # nbgrader reads the config of the folder that it is run in, and then that of the course's root.
     for place in {folder.resolve(), course.root.resolve()}:
         _ensure_config(place)
@@ -94,6 +98,32 @@ def init(folder: Path) -> list[str]:
             f"clustergrade's lines in {folder / CONFIG_FILE} have no effect; move them to its end."
         )
     return warnings
+
+
+def _refuse_unknown(names: list[str], known: list[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise UserError(
+            f"There is no worksheet called {unknown[0]!r}; choose from: "
+            f"{', '.join(sorted(set(known)))}, or write your own with `clustergrade new`."
+        )
+
+
+def _copy_in(course: Course, names: list[str]) -> None:
+    copies = [Assignment(course.root, name) for name in names]
+    for copy in copies:
+        refuse_to_overwrite(course, copy.name)
+        if copy.folder.exists() or copy.reference.exists():
+            raise UserError(
+                f"{copy.folder} or {copy.reference} is in the way; move it and try again."
+            )
+    for folder in CONTENT_FOLDERS:
+        (course.root / folder).mkdir(exist_ok=True)
+    for copy in copies:
+        shipped = Assignment(SHIPPED, copy.name)
+        shutil.copyfile(shipped.reference, copy.reference)
+        shutil.copytree(shipped.folder, copy.folder, ignore=shutil.ignore_patterns("__pycache__"))
+    if not (settings := course.root / "assignments" / "settings.toml").exists():
+        shutil.copyfile(SHIPPED / "assignments" / settings.name, settings)
 
 
 def _ensure_config(folder: Path) -> None:

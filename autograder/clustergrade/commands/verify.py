@@ -2,17 +2,23 @@
 
 from ..content.assignment import Assignment
 from ..core.notices import count
+from ..grading.survey import survey
 from ..grading.trials import run_trials, trials
-from .terminal import progress, say
+from ..sandbox.host.launcher import Sandbox
+from .terminal import note, progress, say
 
 
 def verify(assignment: Assignment, seeds: int, jobs: int | None) -> bool:
     """Whether every answer got what it should."""
-    chosen, problems = trials(assignment, seeds), set[str]()
-    with progress(f"Verifying {assignment.name}") as advance:
-        for done, found in enumerate(run_trials(assignment, chosen, jobs), 1):
-            problems.update(found)
-            advance(done, len(chosen))
+    problems = set[str]()
+    with Sandbox(jobs, isolate=None) as sandbox:
+        for remark in survey(assignment, sandbox):
+            note(remark)
+        chosen = trials(assignment, seeds)
+        with progress(f"Verifying {assignment.name}") as advance:
+            for done, found in enumerate(run_trials(assignment, chosen, sandbox), 1):
+                problems.update(found)
+                advance(done, len(chosen))
     for problem in sorted(problems):
         say(problem, "red")
     right = sum(trial.name == "right" for trial in chosen) // seeds

@@ -1,28 +1,27 @@
 """Finding an assignment's content, in a course or in the installed package, and loading it."""
 
-import importlib
-import sys
-import traceback
-from dataclasses import dataclass, replace
+import difflib
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
 from typing import Literal
 
-from ..core.errors import UserError
+from ..core.code_text import statements
+from ..core.errors import Report, UserError, refuse
 from ..core.files import digest
-from ..kit.runtime.questions import Question, questions_in
+from ..kit.declare.stand_ins import StandIn, self_checks, stand_in_for
+from ..kit.runtime.questions import Question, joined
 from . import fingerprints
 from .fingerprints import PACKAGE
-from .rubrics import Rubric, Settings, read_toml
+from .loading import Loaded, load_checks, located
+from .rubrics import Rubric, Settings, read_rubrics, read_toml
 from .solutions import solutions
 from .template import Template
 from .wording import read_wording
-from .worksheet import Worksheet, read_worksheet
+from .worksheet import Task, Worksheet, read_worksheet
 
 # A wheel carries the content inside the package; a checkout has it at the top.
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
-CONTENT_FOLDERS = ("assignments", "reference")
 
 
 def assignment_names(root: Path) -> list[str]:
@@ -31,16 +30,19 @@ def assignment_names(root: Path) -> list[str]:
 
 @dataclass(frozen=True)
 class Assignment:
+    """Each part is read when it is first needed. `report` is told of the author's mistakes."""
+
     root: Path  # holds assignments/ and reference/
     name: str
-    checks: Literal["checks", "selfchecks"] = "checks"  # which include the self-checks
+    checks: Literal["checks", "selfchecks"] = "checks"  # which of the two `questions` gives
+    report: Report = refuse
 
     @classmethod
     def find(cls, name: str, root: Path) -> "Assignment":
         known = assignment_names(root)
         if not known:
             raise UserError(
-                f"{root.resolve()} has no assignments/ yet; run `clustergrade init` on it."
+                f"{root.resolve()} has no assignments yet; run `clustergrade init` on it."
             )
         if name and name not in known and (root / "assignments" / name).is_dir():
             raise UserError(f"{root / 'assignments' / name} has no worksheet.py.")
@@ -61,16 +63,21 @@ class Assignment:
     @cached_property
     def worksheet(self) -> Worksheet:
         settings = read_toml(self.root / "assignments" / "settings.toml", Settings)
-        return read_worksheet(self.folder / "worksheet.py", settings.mark_prose)
+        return read_worksheet(self.folder / "worksheet.py", settings.mark_prose, self.report)
+
+    @cached_property
+    def all_rubrics(self) -> dict[str, Rubric]:
+        """With those of questions that have been dropped from the worksheet."""
+        return read_rubrics(self.folder / "rubrics.toml", self.report)
 
     @cached_property
     def rubrics(self) -> dict[str, Rubric]:
-        path = self.folder / "rubrics.toml"
-        rubrics = read_toml(path, dict[str, Rubric])
-        named = {*rubrics, *(id for rubric in rubrics.values() for id in rubric.beside)}
-        if unknown := named - {task.id for task in self.worksheet.tasks}:
-            raise UserError(f"{path}: the worksheet has no question {min(unknown)!r}.")
-        return rubrics
+        asked = {task.id for task in self.worksheet.tasks}
+        return {
+            id: Rubric(rubric.items, [other for other in rubric.beside if other in asked])
+            for id, rubric in self.all_rubrics.items()
+            if id in asked
+        }
 
     @cached_property
     def files(self) -> dict[str, bytes]:
@@ -79,14 +86,10 @@ class Assignment:
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
         return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
-    def sources(self, module: str) -> list[Path]:
-        """The files of `checks` or `selfchecks`, each of which is one file or a package."""
-        return sorted([*self.folder.glob(f"{module}.py"), *self.folder.glob(f"{module}/**/*.py")])
-
     @cached_property
     def solved(self) -> dict[str, str]:
         """The model answer to each question, as the source of its cell."""
-        return solutions(self.worksheet, self.reference)
+        return solutions(self.worksheet, self.reference, self.report)
 
     @cached_property
     def template(self) -> Template:
@@ -105,61 +108,63 @@ class Assignment:
         """Changes with the points, and with the text by which a student's own is told apart."""
         return digest([self.worksheet.fingerprint, read_wording(self.folder)])
 
+    @property
+    def code_tasks(self) -> list[Task]:
+        return [task for task in self.worksheet.tasks if not task.prose]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """All that the worksheet's code defines, once it is solved."""
+        code = [cell.source for cell in self.worksheet.cells if cell.kind not in ("text", "prose")]
+        code += [self.solved[task.id] for task in self.code_tasks]
+        return sorted({name for each in statements("\n".join(code)) for name in each.binds})
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        loaded = load_checks(self.root, self.name, self.reference)
+        for mistake in loaded.mistakes:
+            self.report(mistake)
+        return loaded
+
+    @cached_property
+    def stand_ins(self) -> list[StandIn]:
+        """What students get in place of each declaration."""
+        asked, made = {task.id for task in self.code_tasks}, []
+        for part in self.loaded.declared:
+            try:
+                if part.id in asked:
+                    made.append(stand_in_for(part))
+            except Exception as error:
+                self.report(located(error, part.where))
+        return made
+
     @cached_property
     def self_checks(self) -> dict[str, Question]:
-        return replace(self, checks="selfchecks").questions
+        """The questions that students can check for themselves, just as they have them."""
+        ids = [task.id for task in self.code_tasks]
+        questions = self_checks(ids, self.loaded.released, self.stand_ins, self.names)
+        return {id: question for id, question in questions.items() if question.checks}
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        """The questions that are marked automatically, with their hidden checks."""
-        for module in ("selfchecks", "checks"):
-            if not self.sources(module):
-                raise UserError(f"{self.folder / module}.py is missing.")
-        try:
-            questions = questions_in(self._import_checks())
-        except Exception as error:
-            raise UserError(self._locate(error)) from error
+        """The questions that are marked automatically. Checks for any others are left unused."""
         if self.checks == "selfchecks":
-            return questions
-        asked = {task.id: task for task in self.worksheet.tasks if not task.prose}
-        for id, task in asked.items():
-            if id not in questions:
-                spare = ", ".join(map(repr, questions.keys() - asked.keys())) or "nothing else"
-                raise UserError(
-                    f"{task.where}: QUESTIONS lacks this code question, {id!r}, and has {spare}."
-                )
-            if not sum(check.weight for check in questions[id].checks):
-                raise UserError(f"{task.where}: {id!r} has no check with any weight.")
-        for id in questions.keys() - asked.keys():
-            raise UserError(
-                f"{self.folder / 'worksheet.py'} has no code question {id!r}, but QUESTIONS does."
-            )
+            return self.self_checks
+        loaded, questions = self.loaded, {}
+        for task in self.code_tasks:
+            question = joined(task.id, loaded.parts, self.names)
+            # Whether it is a matter of form depends on what the student's own check can see.
+            question.form_only = joined(task.id, loaded.released + loaded.declared, []).form_only
+            if any(check.weight for check in question.checks):
+                questions[task.id] = question
+            elif not (loaded.mistakes or task.is_broken):  # either would be the real cause
+                self.report(self._lacks_checks(task, question))
         return questions
 
-    def _import_checks(self) -> ModuleType:
-        """Import from this root alone and leave no trace, so that courses can share a process."""
-
-        def take_modules() -> dict[str, ModuleType]:
-            names = [name for name in sys.modules if name.split(".")[0] in CONTENT_FOLDERS]
-            return {name: sys.modules.pop(name) for name in names}
-
-        others, skipped_bytecode = take_modules(), sys.dont_write_bytecode
-        sys.dont_write_bytecode = True  # cached bytecode can miss an edit made in the same second
-        try:
-            for name in CONTENT_FOLDERS:
-                sys.modules[name] = ModuleType(name)
-                sys.modules[name].__path__ = [str(self.root / name)]
-            importlib.invalidate_caches()
-            return importlib.import_module(f"assignments.{self.name}.{self.checks}")
-        finally:
-            take_modules()
-            sys.modules.update(others)
-            sys.dont_write_bytecode = skipped_bytecode
-
-    def _locate(self, error: Exception) -> str:
-        if isinstance(error, SyntaxError):
-            return f"{error.filename}, line {error.lineno}: {error.msg}."
-        content = tuple(str(self.root / name) for name in CONTENT_FOLDERS)
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [f"{f.filename}, line {f.lineno}" for f in frames if f.filename.startswith(content)]
-        return f"{own[-1] if own else self.folder}: {type(error).__name__}: {error}."
+    def _lacks_checks(self, task: Task, question: Question) -> str:
+        if question.checks:
+            return f"{task.where}: {task.id!r} has no check with any weight."
+        unused = {part.id for part in self.loaded.parts} - {each.id for each in self.code_tasks}
+        if close := difflib.get_close_matches(task.id, unused, n=1):
+            return f"{task.where}: nothing checks {task.id!r}, but something checks {close[0]!r}."
+        return f"{task.where}: nothing checks {task.id!r}; declare it in {self.reference}."

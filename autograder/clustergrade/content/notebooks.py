@@ -1,18 +1,12 @@
 """The notebook that a worksheet becomes, and the kit that goes with it."""
 
-import ast
 import json
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from ..core.errors import UserError
-from .assignment import Assignment
-from .fingerprints import PACKAGE
-from .worksheet import KIT, Cell, Task, Worksheet
+from .worksheet import Cell, Task, Worksheet
 
 Notebook = dict[str, Any]
 
@@ -65,31 +59,3 @@ def to_bytes(book: Notebook) -> bytes:
     cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in book["cells"]]
     text = json.dumps(book | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
     return f"{text}\n".encode(errors="replace")
-
-
-def released_kit(assignment: Assignment) -> dict[str, bytes]:
-    """The files of the `labkit` package: the kit, and this assignment's self-checks."""
-    kit = PACKAGE / "kit"
-    files = {
-        path.relative_to(kit).as_posix(): path.read_bytes() for path in sorted(kit.rglob("*.py"))
-    }
-    for path in assignment.sources("selfchecks"):
-        name = path.relative_to(assignment.folder).as_posix()
-        _refuse_private_imports(path, depth=name.count("/"))
-        files[name] = path.read_bytes().replace(b"clustergrade.kit", KIT.encode())
-    return files
-
-
-def _refuse_private_imports(path: Path, depth: int) -> None:
-    """`depth` is how many leading dots stay inside the self-checks."""
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        level, module = getattr(node, "level", 0), getattr(node, "module", None)
-        names = [] if level else [module] if module else [alias.name for alias in node.names]
-        private = re.compile(r"(reference|assignments|clustergrade(?!\.kit\b))\b")
-        if level > depth or any(map(private.match, names)):
-            raise UserError(
-                f"{path}, line {node.lineno}: students will not have that; self-checks may import "
-                "only libraries, `clustergrade.kit` and each other."
-            )

@@ -1,11 +1,12 @@
 """The author's TOML files: `rubrics.toml`, and the course's `settings.toml`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import msgspec
 
-from ..core.errors import UserError
+from ..core.errors import Report, UserError
 
 Content = TypeVar("Content")
 
@@ -24,10 +25,35 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     mark_prose: bool = True
 
 
-def read_toml(path: Path, shape: type[Content]) -> Content:
+def _text(path: Path) -> str:
     """A missing file counts as an empty one."""
-    text = path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
+    return path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
+
+
+def read_toml(path: Path, shape: type[Content]) -> Content:
     try:
-        return msgspec.toml.decode(text, type=shape)
+        return msgspec.toml.decode(_text(path), type=shape)
     except msgspec.DecodeError as error:
         raise UserError(f"{path}: {error}.") from None
+
+
+def read_rubrics(path: Path, report: Report) -> dict[str, Rubric]:
+    try:
+        tables = read_toml(path, dict[str, object])
+    except UserError as error:
+        report(str(error))
+        return {}
+    rubrics = {}
+    for id, table in tables.items():
+        try:
+            rubrics[id] = msgspec.convert(table, Rubric)
+        except msgspec.ValidationError as error:
+            report(f"{path}, line {_line_of(id, path)}: {error}.")
+    return rubrics
+
+
+def _line_of(table: str, path: Path) -> int:
+    for number, line in enumerate(_text(path).split("\n"), 1):
+        if re.match(rf"\W*{re.escape(table)}(?![\w-])", line):
+            return number
+    return 1

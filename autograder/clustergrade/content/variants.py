@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.errors import UserError
 from .assignment import Assignment
-from .worksheet import percent_cells, refuse_unknown_options
+from .percent import percent_cells
+
+_OPTIONS = {"question", "name", "faults", "at_least", "at_most"}
 
 
 @dataclass(frozen=True)
@@ -20,25 +21,28 @@ class Variant:
 
 
 def read_variants(assignment: Assignment, file: Path | None = None) -> list[Variant]:
-    questions = {task.id for task in assignment.worksheet.tasks}
+    """From one `file`, or from all. Those for a question that has been dropped are among them."""
     variants: dict[tuple[str, str], Variant] = {}
     for path in [file] if file else sorted(assignment.folder.glob("variants/*.py")):
-        for cell, where in percent_cells(path):
-            options = cell.metadata
-            if not options.keys() - {"lines_to_next_cell"}:
+        for cell in percent_cells(path, _OPTIONS, assignment.report):
+            if cell.is_broken or not cell.options:
                 continue
-            refuse_unknown_options(
-                cell, where, {"question", "name", "faults", "at_least", "at_most"}
+            question, name = cell.options.get("question"), cell.options.get("name")
+            at_least, at_most = (
+                cell.options.get("at_least", 0.0),
+                cell.options.get("at_most", 0.999),
             )
-            key = (options.get("question"), options.get("name"))
-            if key[0] not in questions:
-                raise UserError(
-                    f"{where}: the question {key[0]!r} is not one of {', '.join(sorted(questions))}."
+            if not isinstance(question, str):
+                assignment.report(f'{cell.where}: give the variant its `question="..."`.')
+            elif not isinstance(name, str) or (question, name) in variants:
+                assignment.report(f'{cell.where}: give the variant a `name="..."` of its own.')
+            elif not (isinstance(at_least, int | float) and isinstance(at_most, int | float)):
+                assignment.report(
+                    f"{cell.where}: `at_least` and `at_most` are numbers from 0 to 1."
                 )
-            if not isinstance(key[1], str) or key in variants:
-                raise UserError(f'{where}: give the variant a `name="..."` of its own.')
-            bounds = options.get("at_least", 0.0), options.get("at_most", 0.999)
-            variants[key] = Variant(
-                *key, cell.source, str(options.get("faults", "")).split(), *bounds, where
-            )
+            else:
+                faults = str(cell.options.get("faults", "")).split()
+                variants[question, name] = Variant(
+                    question, name, cell.source, faults, at_least, at_most, cell.where
+                )
     return list(variants.values())

@@ -4,7 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from textwrap import indent
@@ -12,8 +12,10 @@ from typing import Any, Literal
 
 import jupytext
 
-from ..core.errors import UserError
+from ..core.errors import Report, UserError, refuse
 from ..core.files import digest
+from .percent import PercentCell, percent_cells
+from .placeholders import HEADING, POINTS, remarks_on_numbers, with_numbers
 
 KIT = "labkit"  # the name under which students import the kit
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
@@ -32,6 +34,7 @@ class Task:
     prose: bool
     draft: str  # the answer cell as written, with `...` for what the student supplies
     where: str  # file and line, for messages
+    is_broken: bool = False  # a mistake in its cell has been reported
 
     @property
     def grade_id(self) -> str:
@@ -47,6 +50,7 @@ class Cell:
     kind: Kind
     question: str
     source: str
+    line: int = field(default=0, repr=False, compare=False)  # of its `# %%` in worksheet.py
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Worksheet:
     title: str
     tasks: list[Task]
     cells: list[Cell]
+    remarks: list[str] = field(default_factory=list)  # for the author, on what may be a slip
+    stray_headings: list[int] = field(default_factory=list)  # the lines of those with no question
 
     @property
     def points(self) -> float:
@@ -64,93 +70,119 @@ class Worksheet:
         return digest([self.cells, [(task.title, task.points) for task in self.tasks]])
 
 
-def percent_cells(path: Path) -> Iterator[tuple[Any, str]]:
-    """Each cell of a percent-format file, with its file and line."""
-    text = path.read_text("utf-8-sig", errors="replace")
-    try:
-        ast.parse(text)
-    except SyntaxError as error:
-        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
-    starts = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("# %%")]
-    cells = jupytext.reads(text, "py:percent").cells
-    starts = [1] * (len(cells) - len(starts)) + starts
-    for cell, line in zip(cells, starts, strict=False):
-        yield cell, f"{path}, line {line}"
-
-
-def refuse_unknown_options(cell: Any, where: str, known: set[str]) -> None:
-    malformed = "incorrectly_encoded_metadata" in cell.metadata
-    if malformed or any(isinstance(value, tuple | list) for value in cell.metadata.values()):
-        raise UserError(
-            f'{where}: write options as `a="text" b=2`, with text in quotes and no commas.'
-        )
-    if unknown := set(cell.metadata) - known - {"lines_to_next_cell"}:
-        raise UserError(
-            f"{where}: the option {min(unknown)!r} is not one of {', '.join(sorted(known))}."
-        )
-
-
-def read_worksheet(path: Path, mark_prose: bool = True) -> Worksheet:
+def read_worksheet(path: Path, mark_prose: bool = True, report: Report = refuse) -> Worksheet:
+    written = list(percent_cells(path, {"question", "points", "title", "tryout", "needs"}, report))
+    ids = {str(cell.options.get("question")) for cell in written}
+    written = [
+        cell for cell in written if ids.issuperset(str(cell.options.get("needs", "")).split())
+    ]
     tasks: list[Task] = []
-    drafts: list[tuple[Kind, int, str]] = []  # kind, index of its task, source
-    for cell, where in percent_cells(path):
-        markdown = cell.cell_type != "code"
-        refuse_unknown_options(cell, where, {"question", "points", "title", "tryout"})
-        if markdown and (
-            odd := re.search(r"\{\{(?! (heading|points) \}\}) *\w+ *\}\}", cell.source)
-        ):
-            raise UserError(f"{where}: {odd[0]} should be {{{{ heading }}}} or {{{{ points }}}}.")
-        if "question" in cell.metadata or "points" in cell.metadata:
-            task = _task(cell, where, tasks)
-            if task.prose:
-                task = task if mark_prose else replace(task, points=0.0)
-                drafts.append(("prose", len(tasks), PROSE_STUB))
-            else:
-                drafts.append(("answer", len(tasks), fill_blanks(task, lambda _: CODE_STUB)))
-                drafts.append(("check", len(tasks), f'check("{task.id}")'))
-            tasks.append(task)
-        elif cell.metadata.get("tryout"):
-            # It follows from the last question, unless the next one has begun.
-            ahead = [(kind, source) for kind, index, source in drafts if index == len(tasks)]
-            begun = any(kind == "setup" or "{{ heading }}" in source for kind, source in ahead)
-            drafts.append(("tryout", len(tasks) - (not begun), cell.source))
-        else:
-            drafts.append(("text" if markdown else "setup", len(tasks), cell.source))
+    for cell in filter(_is_question, written):
+        task = _task(cell, tasks, report)
+        tasks.append(replace(task, points=0.0) if task.prose and not mark_prose else task)
     if not tasks:
         raise UserError(
             f'{path}: no cell is marked as a question, as in `# %% question="a" points=1`.'
         )
-    cells = list(_numbered(drafts, tasks))
+    numbers = {task.id: task.number for task in tasks}
+    remarks = [remark for cell in written for remark in remarks_on_numbers(cell, numbers)]
+    written = [replace(cell, source=with_numbers(cell, numbers, report)) for cell in written]
+    for index, cell in enumerate(filter(_is_question, written)):
+        tasks[index] = replace(tasks[index], draft=cell.source)
+    cells = list(_template_cells(written, tasks))
     heading = re.match(r"# (.+)", cells[0].source)
-    return Worksheet(heading[1] if heading else path.parent.name, tasks, cells)
+    title = heading[1] if heading else path.parent.name
+    return Worksheet(title, tasks, cells, remarks, _stray_headings(written))
 
 
-def _task(cell: Any, where: str, earlier: list[Task]) -> Task:
-    id, points = cell.metadata.get("question"), cell.metadata.get("points")
-    if not isinstance(id, str) or not re.fullmatch(r"[A-Za-z0-9_-]{1,48}", id):
-        raise UserError(f'{where}: give the question an id of letters, digits and "-", in quotes.')
-    if any(task.id == id for task in earlier):
-        raise UserError(f"{where}: the question id {id!r} is used twice.")
-    if type(points) not in (int, float) or not 0 <= points < 1e6:
-        raise UserError(f"{where}: give the question its points, as in `points=2`.")
-    title = str(cell.metadata.get("title", id))
-    return Task(
-        id, len(earlier) + 1, title, float(points), cell.cell_type != "code", cell.source, where
+def _stray_headings(written: list[PercentCell]) -> list[int]:
+    """A heading is stray if another one, or the end, comes before the next question."""
+    stray, waiting = [], []
+    for cell in written:
+        if _is_question(cell):
+            stray += waiting[:-1]
+            waiting = []
+        elif HEADING in cell.source:
+            waiting.append(cell.line)
+    return stray + waiting
+
+
+def _is_question(cell: PercentCell) -> bool:
+    # Options that could not be read are kept as one string.
+    return "question" in str(cell.options.get("incorrectly_encoded_metadata")) or not (
+        cell.options.keys().isdisjoint({"question", "points"})
     )
 
 
-def _numbered(drafts: list[tuple[Kind, int, str]], tasks: list[Task]) -> Iterator[Cell]:
+def _task(cell: PercentCell, earlier: list[Task], report: Report) -> Task:
+    """After a mistake it is still a task, so that the other questions keep their numbers."""
+    number = len(earlier) + 1
+    mistake = "" if cell.is_broken else _mistake_in(cell, earlier)
+    if mistake:
+        report(f"{cell.where}: {mistake}")
+    if mistake or cell.is_broken:
+        id = cell.options.get("question")
+        if not isinstance(id, str) or any(task.id == id for task in earlier):
+            id = f"question-{number}"
+        return Task(id, number, id, 0.0, not cell.is_code, "", cell.where, is_broken=True)
+    id, points = cell.options["question"], float(cell.options["points"])
+    title = str(cell.options.get("title", id))
+    return Task(id, number, title, points, not cell.is_code, cell.source, cell.where)
+
+
+def _mistake_in(question: PercentCell, earlier: list[Task]) -> str:
+    id, points = question.options.get("question"), question.options.get("points", -1)
+    if not isinstance(id, str) or not re.fullmatch(r"[A-Za-z0-9_-]{1,48}", id):
+        return 'give the question an id of letters, digits and "-", in quotes.'
+    if any(task.id == id for task in earlier):
+        return f"the question id {id!r} is used twice."
+    if type(points) not in (int, float) or not 0 <= points < 1e6:
+        return "give the question its points, as in `points=2`."
+    try:
+        if question.is_code:
+            ast.parse(question.source)
+    except SyntaxError:  # the file parses, so jupytext has uncommented a magic
+        return "an answer cell cannot hold a magic or a shell command."
+    return ""
+
+
+def _template_cells(written: list[PercentCell], tasks: list[Task]) -> Iterator[Cell]:
     """Ids follow a cell's place, so that rewording it still matches work that was handed in."""
-    seen: Counter[tuple[str, str]] = Counter()
-    for kind, index, source in drafts:
-        task = tasks[min(max(index, 0), len(tasks) - 1)]
-        seen[task.id, kind] += 1
-        id = {"answer": task.id, "prose": task.id, "check": task.grade_id}.get(kind)
+    seen: Counter[tuple[str, Kind]] = Counter()
+    asked = 0  # how many questions lie above this cell
+    next_has_begun = False
+    for cell in written:
+        task = tasks[min(asked, len(tasks) - 1)]
+        if _is_question(cell):
+            yield from _answer_cells(task, cell.line)
+            asked, next_has_begun = asked + 1, False
+            continue
+        kind: Kind = "setup" if cell.is_code else "text"
+        source = cell.source
+        if cell.options.get("tryout"):
+            kind = "tryout"
+            if asked and not next_has_begun:  # so it illustrates the question above
+                task = tasks[asked - 1]
+        if kind == "setup" or HEADING in source:
+            next_has_begun = True
         if kind == "text":
-            points = f"{task.points:g} point{'s' * (task.points != 1)}"
-            heading = f"### Question {task.number}. {task.title} ({points})"
-            source = source.replace("{{ heading }}", heading).replace("{{ points }}", _table(tasks))
-        yield Cell(id or f"{task.id}-{kind}-{seen[task.id, kind]}", kind, task.id, source)
+            source = source.replace(HEADING, _heading(task)).replace(POINTS, _table(tasks))
+        seen[task.id, kind] += 1
+        yield Cell(f"{task.id}-{kind}-{seen[task.id, kind]}", kind, task.id, source, cell.line)
+
+
+def _answer_cells(task: Task, line: int) -> Iterator[Cell]:
+    if task.prose:
+        yield Cell(task.id, "prose", task.id, PROSE_STUB, line)
+        return
+    stub = CODE_STUB if task.is_broken else fill_blanks(task, lambda _: CODE_STUB)
+    yield Cell(task.id, "answer", task.id, stub, line)
+    yield Cell(task.grade_id, "check", task.id, f'check("{task.id}")', line)
+
+
+def _heading(task: Task) -> str:
+    unit = "point" if task.points == 1 else "points"
+    return f"### Question {task.number}. {task.title} ({task.points:g} {unit})"
 
 
 def _table(tasks: list[Task]) -> str:
@@ -166,23 +198,15 @@ def is_blank(node: ast.AST) -> bool:
     return isinstance(value, ast.Constant) and value.value is ...
 
 
-def parse_draft(task: Task) -> ast.Module:
-    try:
-        return ast.parse(task.draft)
-    except SyntaxError:  # the file parses, so jupytext has uncommented a magic
-        raise UserError(
-            f"{task.where}: an answer cell cannot hold a magic or a shell command."
-        ) from None
-
-
 def fill_blanks(task: Task, filling: Callable[[str], str]) -> str:
     """Replace each line that is only `...`. `filling` gets the function's name, or the question's."""
     lines: list[str] = task.draft.split("\n")
-    for node in parse_draft(task).body:
-        named = isinstance(node, ast.FunctionDef)
-        last = node.body[-1] if isinstance(node, ast.FunctionDef) else node
+    for node in ast.parse(task.draft).body:
+        if isinstance(node, ast.FunctionDef):
+            name, last = node.name, node.body[-1]
+        else:
+            name, last = task.id.replace("-", "_"), node
         if isinstance(last, ast.Expr) and is_blank(last):
-            name = node.name if named else task.id.replace("-", "_")  # type: ignore[attr-defined]
             before = lines[last.lineno - 1].encode()[: last.col_offset].decode()
             if before.strip():  # `def f(): ...`
                 lines[last.lineno - 1] = f"{before.rstrip()}\n{indent(filling(name), '    ')}"

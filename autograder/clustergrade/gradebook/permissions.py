@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..content.assignment import CONTENT_FOLDERS, assignment_names
+from ..content.assignment import assignment_names
+from ..content.loading import CONTENT_FOLDERS
 from .course import CONFIG_FILE, Course
 
 _SOLUTION_STEPS = ("source", "solution")

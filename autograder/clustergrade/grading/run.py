@@ -135,5 +135,5 @@ class _Work:
     def printed(self, question: str) -> str:
         """Saved outputs can be forged, so a run that gives marks never sees them."""
         self.verdict.wanted_outputs = True
-        pieces = self._run.submission.blocks[question] if self._with_saved_outputs else []
-        return "\n".join(piece.text for piece in pieces)
+        pieces = self._run.submission.blocks.get(question, [])  # it may have been dropped
+        return "\n".join(piece.text for piece in pieces) if self._with_saved_outputs else ""

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..content.assignment import Assignment
-from ..content.notebooks import released_kit
 from ..content.variants import Variant, read_variants
+from ..core.records import QuestionResult
+from ..kit.runtime.questions import distinct_faults
 from ..sandbox.host.launcher import Launcher, Sandbox
 from .grader import SEED
 from .pool import Pool
@@ -29,58 +30,54 @@ def _problems(trial: Trial, assignment: Assignment, launcher: Launcher) -> list[
     problems = []
     for variant in trial.expected:
         result = graded.questions[variant.question]
-        low, high = (variant.at_least, variant.at_most) if variant.faults else (1, 1)
-        found = fault_ids(result)
         if flags := [graded.obstacle] if graded.obstacle else result.flags:
             problems.append(f"{variant.where}: {variant.name} is flagged: {flags[0].for_staff}.")
-        elif set(found) != set(variant.faults) or not low <= round(result.fraction, 6) <= high:
-            wanted = (
-                f"{' '.join(variant.faults)} ({low:.0%} to {high:.0%})"
-                if variant.faults
-                else "full marks"
-            )
-            seen = " ".join(dict.fromkeys(each.seen for each in result.outcomes if each.seen))
-            problems.append(
-                f"{variant.where}: {variant.name} should get {wanted}, but got "
-                f"{' '.join(found) or 'no fault'} ({result.fraction:.0%}) with seed {trial.seed}. {seen}"
-            )
+        elif mismatch := _mismatch(variant, result, trial.seed):
+            problems.append(f"{variant.where}: {mismatch}")
     return problems
 
 
+def _mismatch(variant: Variant, result: QuestionResult, seed: int) -> str:
+    """How the result differs from what the variant should get, if it does."""
+    if variant.faults:
+        low, high = variant.at_least, variant.at_most
+        wanted = f"{' '.join(variant.faults)} ({low:.0%} to {high:.0%})"
+    else:
+        low, high, wanted = 1, 1, "full marks"
+    faults = fault_ids(result)
+    if set(faults) == set(variant.faults) and low <= round(result.fraction, 6) <= high:
+        return ""
+    got = f"{' '.join(faults) or 'no fault'} ({result.fraction:.0%})"
+    seen = " ".join(outcome.seen for outcome in distinct_faults(result.outcomes))
+    return f"{variant.name} should get {wanted}, but got {got} with seed {seed}. {seen}"
+
+
 def trials(assignment: Assignment, seeds: int = 1) -> list[Trial]:
-    """The reference and each variant on every seed, and the blank."""
-    tasks = [task for task in assignment.worksheet.tasks if not task.prose]
-    assignment.questions  # noqa: B018 - mistakes in the files come before wrong marks
-    released_kit(assignment)
-    solved = assignment.solved
+    """The reference and each right variant on every seed; the blank and the wrong ones once."""
+    blank = [
+        Variant(task.id, "the blank", "", ["not-attempted"], 0, 0, task.where)
+        for task in assignment.code_tasks
+    ]
     right = [
         Variant(task.id, f"its answer in {assignment.reference}", "", [], 1, 1, task.where)
-        for task in tasks
-    ]
-    blank = [
-        Variant(task.id, "the blank", "", ["not-attempted"], 0, 0, task.where) for task in tasks
+        for task in assignment.code_tasks
     ]
     variants = [each for each in read_variants(assignment) if each.question in assignment.questions]
-    found = [Trial("blank", {}, blank, SEED)]
+    chosen = [Trial("blank", {}, blank, SEED)]
     for seed in range(SEED, SEED + seeds):
-        found.append(Trial("reference", solved, right, seed))
+        chosen.append(Trial("reference", assignment.solved, right, seed))
         for variant in variants:
-            if seed == SEED or not variant.faults:
-                found.append(
-                    Trial(
-                        "wrong" if variant.faults else "right",
-                        {variant.question: variant.source},
-                        [variant],
-                        seed,
-                    )
-                )
-    return found
+            answers = {variant.question: variant.source}
+            if not variant.faults:
+                chosen.append(Trial("right", answers, [variant], seed))
+            elif seed == SEED:
+                chosen.append(Trial("wrong", answers, [variant], seed))
+    return chosen
 
 
 def run_trials(
-    assignment: Assignment, chosen: list[Trial], jobs: int | None = None
+    assignment: Assignment, chosen: list[Trial], sandbox: Sandbox
 ) -> Iterator[list[str]]:
     """The problems with each trial, as it finishes."""
-    with Sandbox(jobs, isolate=None) as sandbox:
-        for _, problems in Pool(assignment, sandbox).map(_problems, chosen):
-            yield problems
+    for _, problems in Pool(assignment, sandbox).map(_problems, chosen):
+        yield problems

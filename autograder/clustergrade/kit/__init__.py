@@ -4,6 +4,7 @@
 scientific stack, and holds no key.
 """
 
+from . import declare, freedoms
 from .faults import Fault, Skipped, Unanswered
 from .lab.cereals import load_cereals
 from .lab.trees import cut_tree, plot_tree, split_by_poles
@@ -28,6 +29,8 @@ __all__ = [
     "Vote",
     "check",
     "cut_tree",
+    "declare",
+    "freedoms",
     "load_cereals",
     "own_distances",
     "plot_tree",

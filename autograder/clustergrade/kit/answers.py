@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
 from functools import partial
 from typing import Any
 
@@ -10,24 +10,12 @@ import numpy as np
 
 from .faults import Fault, Unanswered
 from .plain import describe
-from .runtime.questions import Question
+from .runtime.questions import Check, Question
 from .runtime.student import Student
 
 Reader = Callable[[Student, str], object]
 
-_NUMBER_WORDS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-]
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _SYNONYMS = {
     word: option
     for option, words in {
@@ -38,26 +26,41 @@ _SYNONYMS = {
     }.items()
     for word in words.split()
 }
+# What may stand between two names: punctuation, "and", "or", or a space after a final "_".
 _BETWEEN = r"[,;/&\n]|\band\b|\bor\b|(?<=_) +(?=\w)"
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?")
+_IN_THOUSANDS = r"[1-9]\d{0,2}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?"
+_NUMBER = re.compile(rf"[-+]?(?:{_IN_THOUSANDS}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?")
+# With one comma, "1,234" may be a thousand or a decimal. Nobody means 1 by "1,000".
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},(?!000)\d{3}")
+_NEGATIONS = {"not", "except", "but", "isn", "t"}
+
+
+class Spelling(str):
+    """A name in the form in which names are compared, which remembers how it was `typed`."""
+
+    typed: str
 
 
 def spelling(text: str) -> str:
     """Lower-case letters and digits only: " Coef_ " gives "coef"."""
-    return "".join(letter for letter in text.casefold() if letter.isalnum())
+    plain = Spelling("".join(letter for letter in text.casefold() if letter.isalnum()))
+    plain.typed = text.strip()
+    return plain
 
 
 def names(student: Student, variable: str) -> set[str]:
     """One or more names, from a list, tuple, set or comma-separated string, as `spelling`s."""
-    found = set()
+    found: set[str] = set()
     for item in _items(student, variable):
         if not isinstance(item, str | bool):
             raise _wrong_form(variable, f"holds {describe(item)}", "Put each name in quotes.")
         for part in re.split(_BETWEEN, str(item)):
-            found.add(spelling(part.strip().strip(".").rsplit(".", 1)[-1]))  # without any `km.`
-    if not found - {""}:
+            attribute = part.strip().strip(".").rpartition(".")[2]  # "model.coef_" gives "coef_"
+            found.add(spelling(attribute))
+    found.discard("")
+    if not found:
         raise Unanswered(f"`{variable}` is empty.")
-    return found - {""}
+    return found
 
 
 def name(student: Student, variable: str) -> str:
@@ -66,21 +69,28 @@ def name(student: Student, variable: str) -> str:
 
 def choices(student: Student, variable: str, options: Collection[str]) -> set[str]:
     """One or more of `options`. An option may come with other words: "single linkage"."""
-    known = {spelling(option): option for option in options}
+    known: dict[str, str] = {spelling(option): option for option in options}
     chosen = set()
     for item in _items(student, variable):
         text = str(item) if isinstance(item, str | int) else ""
         if type(item) is int and "yes" in known:
             text = {0: "no", 1: "yes"}.get(item, "")
-        whole, words = spelling(text), set(re.findall(r"[^\W_]+", text.casefold()))
-        words |= set(map(spelling, re.split(_BETWEEN, text)))  # options of several words
-        words |= {_SYNONYMS.get(word, word) for word in words}
-        found = {whole} & known.keys() or words & known.keys()
-        if not found or (whole not in known and words & {"not", "except", "but", "isn", "t"}):
+        named = _options_in(text, known.keys())
+        if not named:
             hint = f"Choose from: {', '.join(map(repr, options))}."
             raise _wrong_form(variable, f"holds {describe(item)}, which is not an option", hint)
-        chosen |= {known[word] for word in found}
+        chosen |= {known[option] for option in named}
     return chosen
+
+
+def _options_in(text: str, options: Set[str]) -> set[str]:
+    """The options that the text names. It names none if it may mean their opposite."""
+    if spelling(text) in options:
+        return {spelling(text)}
+    words = set(re.findall(r"[^\W_]+", text.casefold()))
+    words |= set(map(spelling, re.split(_BETWEEN, text)))  # for options of several words
+    words |= {_SYNONYMS.get(word, word) for word in words}
+    return set() if words & _NEGATIONS else words.intersection(options)
 
 
 def choice(student: Student, variable: str, options: Collection[str]) -> str:
@@ -88,31 +98,43 @@ def choice(student: Student, variable: str, options: Collection[str]) -> str:
 
 
 def number(student: Student, variable: str) -> float:
-    """One number: 3, 3.0, "3", "k = 3", "three", [3] or "0,3 cm"."""
+    """One number: 3, 3.0, "3", "k = 3", "three", [3], "0,3 cm" or "3,000"."""
     found: set[float] = set()
     for item in _items(student, variable):
         if isinstance(item, str):
-            text = item.casefold()
-            found |= {float(each.replace(",", ".")) for each in _NUMBER.findall(text)}
+            text = item.casefold().replace("\N{MINUS SIGN}", "-")
+            found |= {_read_number(variable, typed) for typed in _NUMBER.findall(text)}
             found |= {_NUMBER_WORDS.index(word) for word in text.split() if word in _NUMBER_WORDS}
         elif isinstance(item, int | float) and not isinstance(item, bool) and math.isfinite(item):
             found.add(float(item))
         if not found:
             raise _wrong_form(variable, f"holds {describe(item)}", "Give a number.")
-    return _only(variable, found)
+    if len(found) > 1:
+        hint = "Give exactly one. Write a decimal with a point, and a large number with no commas."
+        raise _wrong_form(variable, f"holds {len(found)} answers", hint)
+    return found.pop()
+
+
+def _read_number(variable: str, typed: str) -> float:
+    in_thousands, as_decimal = re.sub("[, ]", "", typed), typed.replace(",", ".")
+    if _EITHER_WAY.fullmatch(typed):
+        seen = f"`{variable}` holds {typed}, which could be {in_thousands} or {as_decimal}."
+        review = f"`{variable}` can be read in two ways"
+        raise Fault("wrong-form", seen, "Write it without the comma.", review=review)
+    return float(in_thousands if re.match(f"[-+]?{_IN_THOUSANDS}", typed) else as_decimal)
 
 
 def ask(question: Question, **forms: Reader) -> None:
     """Add self-checks of each variable's form alone, so that trying every option reveals nothing."""
     question.form_only = True
     for variable, read in forms.items():
+        sentence = f"`{variable}` has the form that was asked for."
+        check = partial(_read_only, read, variable)
+        question.add(Check(f"{variable}_has_its_form", sentence, check, 0, where=question.where))
 
-        def has_its_form(student: Student, variable: str = variable, read: Reader = read) -> None:
-            read(student, variable)
 
-        has_its_form.__name__ = f"{variable}_has_its_form"
-        has_its_form.__doc__ = f"`{variable}` has the form that was asked for."
-        question.check(weight=0)(has_its_form)
+def _read_only(read: Reader, variable: str, student: Student) -> None:
+    read(student, variable)
 
 
 def one_of(options: tuple[str, ...]) -> Reader:
@@ -126,8 +148,16 @@ def some_of(options: tuple[str, ...]) -> Reader:
 def require(right: bool, variable: str, given: object, hint: str) -> None:
     """The fault for a wrong answer. It repeats what was given, never the key."""
     if not right:
-        shown = f"{given:g}" if isinstance(given, float) else f'"{given}"'
-        raise Fault("wrong-answer", f"You gave {shown} for `{variable}`, which is not right.", hint)
+        seen = f"You gave {_as_typed(given)} for `{variable}`, which is not right."
+        raise Fault("wrong-answer", seen, hint)
+
+
+def _as_typed(given: object) -> str:
+    if isinstance(given, float):
+        return f"{given:.10g}"
+    if isinstance(given, set):
+        return ", ".join(sorted(map(_as_typed, given)))
+    return f'"{given.typed if isinstance(given, Spelling) else given}"'
 
 
 def _items(student: Student, variable: str) -> list[Any]:

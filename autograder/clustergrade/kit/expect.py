@@ -5,17 +5,24 @@ from typing import Any
 import numpy as np
 
 from .faults import Fault
+from .libraries import ANY_CLUSTERING, first_forbidden, packages_of
 from .plain import as_array, describe
 from .runtime.student import Call, Student
 
-ANY_CLUSTERING = ("sklearn.cluster.", "scipy.cluster.")
-
 
 def own_work(name: str, call: Call, forbidden: tuple[str, ...]) -> None:
-    """`call` was watched, and `forbidden` are the starts of dotted names."""
-    if any(function.startswith(forbidden) for function in call.libraries):
-        seen = f"`{name}` hands the work to a routine of scikit-learn or SciPy."
+    """Require that a watched `call` ran nothing whose dotted name starts as a `forbidden` one."""
+    if routine := first_forbidden(call.libraries, forbidden):
+        seen = f"`{name}` hands the work to `{routine.removesuffix('.__init__')}`."
         raise Fault("library-call", seen, "This question asks you to write it yourself.")
+
+
+def from_scratch(name: str, call: Call, forbidden: tuple[str, ...] = ANY_CLUSTERING) -> Any:
+    """The value of a watched `call` that did its own work, and left its arguments unchanged."""
+    own_work(name, call, forbidden)
+    if call.changed_input:
+        raise changes_input(name)
+    return call.value
 
 
 def changes_input(name: str) -> Fault:
@@ -31,11 +38,8 @@ def returned_array(
     forbidden: tuple[str, ...] = ANY_CLUSTERING,
 ) -> np.ndarray:
     """What a from-scratch function returns for `args`, of which the first is an array."""
-    call = student.call(name, *args, watch=True, by_line=False, size=len(args[0]))
-    own_work(name, call, forbidden)
-    if call.changed_input:
-        raise changes_input(name)
-    result = as_array(call.value)
+    call = student.call(name, *args, watch=packages_of(forbidden), by_line=False, size=len(args[0]))
+    result = as_array(from_scratch(name, call, forbidden))
     if result is None or result.squeeze().shape != np.empty(shape).squeeze().shape:
         wanted = f"shape {shape}" if shape else "one number"
         got = describe(call.value if result is None else result)

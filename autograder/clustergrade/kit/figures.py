@@ -17,6 +17,9 @@ class Panel:
     x_labels: dict[float, str]  # position -> text, where the ticks were labelled by hand
     y_labels: dict[float, str]
     boxes: np.ndarray  # (m, 2, 2): opposite corners of each rectangle on a dendrogram
+    xlabel: str = ""  # the text under the horizontal axis
+    ylabel: str = ""
+    is_partial: bool = False  # it has too many points, so some of them are left out
 
     @classmethod
     def from_plain(cls, data: dict[str, Any]) -> "Panel":
@@ -28,6 +31,9 @@ class Panel:
             {float(at): str(text) for at, text in data["x_labels"].items()},
             {float(at): str(text) for at, text in data["y_labels"].items()},
             np.asarray(data["boxes"], float).reshape(-1, 2, 2),
+            str(data["xlabel"]),
+            str(data["ylabel"]),
+            bool(data["is_partial"]),
         )
 
 

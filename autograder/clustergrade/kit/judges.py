@@ -86,6 +86,24 @@ def draw(
     return Picture(caption, [dots, *rings, crosses], lines, to_scale=True)
 
 
+def draw_labels(
+    found: np.ndarray, nearest: np.ndarray, X: np.ndarray, centroids: np.ndarray
+) -> Picture | None:
+    """A `picture=` for a function that gives each row of `X` its nearest centroid."""
+    if not np.isin(found, range(len(centroids))).all():
+        return None
+    nearer = {row: nearest[row] for row in np.flatnonzero(found != nearest)}
+    return draw(X, centroids, found, nearer=nearer)
+
+
+def draw_means(
+    found: np.ndarray, means: np.ndarray, X: np.ndarray, labels: np.ndarray, *_: object
+) -> Picture | None:
+    """A `picture=` for a function that finds the mean of each cluster."""
+    off_centre = np.flatnonzero(~np.isclose(found, means).all(axis=1))
+    return draw(X, found, labels, means={cluster: means[cluster] for cluster in off_centre})
+
+
 def lloyd_step(
     X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, tolerance: float = 1e-4
 ) -> LloydStep:

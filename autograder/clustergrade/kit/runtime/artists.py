@@ -23,7 +23,7 @@ from matplotlib.ticker import FixedLocator
 
 from .seeding import replaced
 
-MAX_MARKS = 20_000
+MAX_POINTS = 20_000  # in one panel, of marks and again of curves
 
 
 class Gallery:
@@ -79,17 +79,23 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
             links += [path.vertices for path in collection.get_paths() if len(path) == 4]
     for line in ax.lines:
         if line.get_visible() and line.get_alpha() != 0:
-            curves.append(np.asarray(line.get_xydata(), float))
+            curves.append(_vertices(line, ax))
             marks.append(_line_marks(line))
             if len(curves[-1]) == 4:
                 links.append(curves[-1])
     for bars in ax.containers:
         if isinstance(bars, BarContainer):
             curves.append(np.array([(bar.get_center()[0], bar.get_height()) for bar in bars]))
+    all_marks = np.concatenate(marks)
+    curves = [curve for curve in curves if len(curve) > 1]
+    kept_curves = _within_limit(curves)
     return {
         "title": " ".join(ax.get_title(side) for side in ("left", "center", "right")).strip(),
-        "marks": np.concatenate(marks)[:MAX_MARKS],
-        "curves": [curve for curve in curves if 1 < len(curve) <= 100],
+        "marks": all_marks[:MAX_POINTS],
+        "curves": kept_curves,
+        "is_partial": len(all_marks) > MAX_POINTS or len(kept_curves) < len(curves),
+        "xlabel": ax.get_xlabel(),
+        "ylabel": ax.get_ylabel(),
         "links": np.array(links),
         "x_labels": _tick_labels(ax.xaxis) if curves or links else {},
         "y_labels": _tick_labels(ax.yaxis) if links else {},
@@ -97,6 +103,24 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
             [_corners(patch, ax) for patch in ax.patches if links and patch.get_visible()]
         ),
     }
+
+
+def _vertices(line: Line2D, ax: Axes) -> np.ndarray:
+    """In the units of the data, which are not those that `axline` and `axhline` keep."""
+    xy = np.asarray(line.get_xydata(), float)
+    transform = line.get_transform()
+    if transform is ax.transData:
+        return xy
+    return np.asarray((transform - ax.transData).transform(xy))
+
+
+def _within_limit(curves: list[np.ndarray]) -> list[np.ndarray]:
+    kept, room = [], MAX_POINTS
+    for curve in curves:
+        if len(curve) <= room:
+            kept.append(curve)
+            room -= len(curve)
+    return kept
 
 
 def _scatter_marks(collection: PathCollection) -> np.ndarray:

@@ -5,12 +5,10 @@ import linecache
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from types import FrameType, FunctionType
 from typing import Any
-
-import numpy as np
 
 from ..plain import decode, encode
 from .artists import Gallery, read_figure
@@ -22,15 +20,30 @@ MAX_STEPS = 2**20
 _settrace = sys.settrace
 
 
+def library_name(module: str, function: str) -> str:
+    """A function's dotted name without the private modules, which move between releases."""
+    return f"{module.partition('._')[0]}.{function}"
+
+
+def _is_importer(frame: FrameType | None) -> bool:
+    return frame is not None and frame.f_code.co_filename.startswith("<frozen importlib")
+
+
 class Watcher:
-    """Counts the steps of a call, which repeat where its time does not, and notes what it used."""
+    """Counts the steps of a call, and notes which library functions it runs.
+
+    Steps measure its cost in a way that, unlike time, is the same on every machine.
+    """
 
     def __init__(self) -> None:
         self.steps = self._limit = 0
         self.libraries: set[str] = set()
+        self._packages: Collection[str] = ()
+        self._is_importing = False
 
-    def run(self, work: Callable[[], Any], by_line: bool) -> Any:
+    def run(self, work: Callable[[], Any], packages: Collection[str], by_line: bool) -> Any:
         self.steps, self.libraries = 0, set()
+        self._packages, self._is_importing = packages, False
         self._limit = MAX_STEPS if by_line else 0
         _settrace(self.entered)
         try:
@@ -39,12 +52,25 @@ class Watcher:
             _settrace(None)
 
     def entered(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        """Python calls this as each function starts. It returns what to call for each line."""
+        if self._is_importing:
+            return None
         self.steps += 1
         module = frame.f_globals.get("__name__") or ""
-        if module.startswith(("sklearn.", "scipy.")):
-            # Without the private modules, which move from one release to the next.
-            self.libraries.add(f"{module.partition('._')[0]}.{frame.f_code.co_qualname}")
-        return self._stepped if module == "__main__" and self.steps < self._limit else None
+        if module == "__main__":
+            return self._stepped if self.steps < self._limit else None
+        if module.partition(".")[0] in self._packages:
+            # A library runs its own functions as it loads, and that is not the student's call.
+            if frame.f_code.co_name == "<module>" and _is_importer(frame.f_back):
+                self._is_importing = True
+                return self._wait_for_import
+            self.libraries.add(library_name(module, frame.f_code.co_qualname))
+        return None
+
+    def _wait_for_import(self, _frame: FrameType, event: str, _arg: object) -> Any:
+        if event == "return":
+            self._is_importing = False
+        return self._wait_for_import
 
     def _stepped(self, frame: FrameType, _event: str, _arg: object) -> Any:
         self.steps += 1
@@ -53,6 +79,8 @@ class Watcher:
 
 
 class Prober:
+    """Answers the checks' probes, from the variables of a student's notebook."""
+
     def __init__(
         self, namespace: dict[str, Any], timer: Timer, entropy: Entropy, gallery: Gallery
     ) -> None:
@@ -83,7 +111,7 @@ class Prober:
         return self.attempt(work, probe["seconds"]) or reply
 
     def _similar(self, name: str, function: bool) -> str:
-        """A name of the student's own that may be this one, misspelt."""
+        """A name of the student's own that may be this one, misspelt, if there is one."""
         variables = list(self.namespace.items())
         functions = {
             other: value
@@ -91,34 +119,38 @@ class Prober:
             if type(value) is FunctionType and value.__globals__ is self.namespace
         }
         helpers = {used for value in functions.values() for used in value.__code__.co_names}
-        own = (
-            functions.keys() - helpers
-            if function
-            else {other for other, value in variables if not callable(value)}
-        )
-        return "".join(difflib.get_close_matches(name, map(str, own), n=1, cutoff=0.85))
+        if function:
+            candidates = functions.keys() - helpers
+        else:
+            candidates = {other for other, value in variables if not callable(value)}
+        closest = difflib.get_close_matches(name, map(str, candidates), n=1, cutoff=0.85)
+        return closest[0] if closest else ""
 
     def _call(self, function: Callable[..., Any], probe: Message) -> Message:
-        args, originals = decode(probe["args"]), decode(probe["args"])
+        values = decode(probe["args"])
+        copies = list(values)  # what the function must leave as it is, unlike the student's own
+        before = encode(copies)
         for position, name in probe["named"]:
-            args[position] = originals[position] = self.namespace[name]
-        watcher = self.watcher
+            values[position] = self.namespace[name]
+        first_keyword = len(values) - len(probe["keywords"])
+        keywords = dict(zip(probe["keywords"], values[first_keyword:], strict=True))
+        call = partial(function, *values[:first_keyword], **keywords)
+        reply: Message = {}
         self.entropy.seed(probe["seed"])
         started = time.process_time()
         with self.gallery.set_aside() as made:
-            call = partial(function, *args)
-            value = watcher.run(call, probe["by_line"]) if probe["watch"] else call()
-            seconds = time.process_time() - started
-            figures = [encode(read_figure(each)) for each in made[-20:] if probe["figures"]]
-        return {
-            "value": encode(value),
-            "seconds": seconds,
-            "changed": not all(map(np.array_equal, args, originals)),
-            "steps": watcher.steps if probe["watch"] else 0,
-            "libraries": sorted(watcher.libraries)[:2000] if probe["watch"] else [],
-            "drew": bool(made),
-            "figures": figures,
-        }
+            if probe["watch"]:
+                value = self.watcher.run(call, probe["watch"], probe["by_line"])
+                reply["steps"] = self.watcher.steps
+                reply["libraries"] = sorted(self.watcher.libraries)[:2000]
+            else:
+                value = call()
+            reply["seconds"] = time.process_time() - started
+            if probe["figures"]:
+                reply["figures"] = [encode(read_figure(each)) for each in made[-20:]]
+        # Encoded values can be compared even where they are ragged, or hold NaN.
+        changed = encode(copies) != before
+        return reply | {"value": encode(value), "changed": changed, "drew": bool(made)}
 
     def attempt(
         self, work: Callable[[], Any], seconds: float, patient_with: tuple[str, ...] = ()

@@ -2,30 +2,34 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from types import ModuleType
+from functools import partial
+from itertools import product
+from types import FrameType
+from typing import Any, TypeVar
 
 from ..faults import Fault, Skipped, Unanswered
 from ..pictures import Exhibits, Picture
 from .student import Student
 
-CheckFunction = Callable[[Student], None]
+CheckFunction = TypeVar("CheckFunction", bound=Callable[..., None])
+_KIT = __name__.removesuffix(".runtime.questions")
+_gathered: ContextVar["list[Question] | None"] = ContextVar("gathered", default=None)
 
 
 @dataclass(frozen=True)
 class Check:
-    function: CheckFunction
-    weight: float
-    gate: bool
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @property
-    def sentence(self) -> str:
-        return " ".join((inspect.getdoc(self.function) or self.name).split("\n\n")[0].split())
+    name: str
+    sentence: str  # what the student reads
+    function: Callable[[Student], None]
+    weight: float = 1
+    gate: bool = False
+    where: str = ""  # the file and line at which the author wrote it
+    # Of the checks that are about the same function, the rest are tried only if the first passes.
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,81 +59,139 @@ class Outcome:
         return not (self.credit or self.fault or self.broke)
 
 
+def _is_authors(frame: FrameType) -> bool:
+    """Whether this code is an assignment's own, in a course or in a student's `labkit`."""
+    module = str(frame.f_globals.get("__name__"))
+    return module.startswith(("assignments.", "reference.", f"{_KIT}.selfchecks"))
+
+
+def authors_line(frames: Iterable[tuple[FrameType, int]]) -> str:
+    """The file and line of the last of these frames that is in the assignment's own code."""
+    own = [(frame, line) for frame, line in frames if _is_authors(frame)]
+    if not own:
+        return ""
+    frame, line = own[-1]
+    return f"{frame.f_code.co_filename}, line {line}"
+
+
+def _line_being_run() -> str:
+    innermost_first = list(traceback.walk_stack(inspect.currentframe()))
+    return authors_line(reversed(innermost_first))
+
+
 @dataclass
 class Question:
-    """The checks of one answer cell. `later` tells students what is marked only after hand-in."""
+    """The checks of one answer cell. `later` tells students what is marked only after hand-in.
+
+    Several of these may have one id, as when a question has a declaration and a check of its
+    own. They are joined when the assignment is loaded.
+    """
 
     id: str
     later: str = ""
     form_only: bool = False  # its self-checks say nothing of whether the answer is right
     checks: list[Check] = field(default_factory=list)
+    # For a declaration: makes what students get in its place, as plain data that holds no key.
+    stand_in: Callable[[], dict[str, Any]] | None = None
+    worksheet_names: frozenset[str] | None = None  # all that the worksheet's code defines
+    where: str = field(default_factory=_line_being_run)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.id, str):
+            raise TypeError("the question's id comes first, in quotes")
+        gathered_so_far().append(self)
 
     def check(
-        self, weight: float = 1, *, gate: bool = False
+        self, weight: float = 1, *, gate: bool = False, **parameters: Iterable[Any]
     ) -> Callable[[CheckFunction], CheckFunction]:
         """Add a check, whose docstring is the sentence that the student reads.
 
         The question's points are shared out by `weight`. Gates run first, and one that fails
-        skips every check after it, so that one cause gives one message.
+        skips every check after it, so that one cause gives one message. With `parameters`, such
+        as `method=["a", "b"]`, there is a check for each value, and `{method}` in the docstring
+        stands for it.
         """
         if not isinstance(weight, int | float) or weight < 0:
             raise TypeError("write `@question.check()`, with a weight of 0 or more in the brackets")
+        for name, values in parameters.items():
+            if isinstance(values, str) or not isinstance(values, Iterable):
+                raise TypeError(f"`{name}` should be a list, with a value for each check")
+        choices = [
+            dict(zip(parameters, each, strict=True)) for each in product(*parameters.values())
+        ]
 
         def add(function: CheckFunction) -> CheckFunction:
-            if not function.__doc__:
+            docstring = inspect.getdoc(function)
+            if not docstring:
                 raise ValueError("a check needs a docstring, which is what the student reads")
-            if any(check.name == function.__name__ for check in self.checks):
-                raise ValueError(f"this question already has a check called {function.__name__}")
-            self.checks.append(Check(function, weight, gate))
-            self.checks.sort(key=lambda check: not check.gate)
+            for chosen in choices:
+                name = "_".join([*map(str, chosen.values()), function.__name__])
+                if any(check.name == name for check in self.checks):
+                    raise ValueError(f"this question already has a check called {name}")
+                sentence, run = _sentence(docstring, chosen), partial(function, **chosen)
+                self.add(Check(name, sentence, run, weight, gate, _line_being_run()))
             return function
 
         return add
 
+    def add(self, check: Check) -> None:
+        self.checks.append(check)
+        self.checks.sort(key=lambda check: not check.gate)  # gates first, and otherwise in order
+
     def run(self, student: Student, settled: Mapping[str, Outcome] | None = None) -> list[Outcome]:
         """Run every check, except those whose outcome is already `settled`."""
+        student.worksheet_names = self.worksheet_names
         outcomes = []
-        blocked = False
+        a_gate_failed = False
+        first_about: dict[str, Outcome] = {}
         for check in self.checks:
+            first = first_about.get(check.about)
             if settled and check.name in settled:
                 outcome = settled[check.name]
-            elif blocked:
+            elif a_gate_failed or (first and not first.passed):
                 outcome = Outcome(check.name, check.sentence, check.weight)
             else:
                 student.begin(self.id, check.name)
                 outcome = _run(check, student)
-            blocked = blocked or (check.gate and not outcome.passed)
+            if check.gate and not outcome.passed:
+                a_gate_failed = True
+            if check.about:
+                first_about.setdefault(check.about, outcome)
             outcomes.append(outcome)
         return outcomes
 
 
+def _sentence(docstring: str, parameters: Mapping[str, object]) -> str:
+    sentence = " ".join(docstring.split("\n\n")[0].split())
+    for name, value in parameters.items():
+        sentence = sentence.replace(f"{{{name}}}", str(value))
+    return sentence
+
+
 def _run(check: Check, student: Student) -> Outcome:
-    blank = Outcome(check.name, check.sentence, check.weight)
+    skipped = Outcome(check.name, check.sentence, check.weight)
     try:
         check.function(student)
     except Skipped:
-        return blank
+        return skipped
     except Fault as fault:
-        undefined = isinstance(fault, Unanswered) or student.missed_a_name
-        return replace(
-            blank,
+        outcome = replace(
+            skipped,
             credit=fault.credit,
             fault=fault.id,
             seen=fault.seen,
             hint=fault.hint,
             picture=fault.picture,
-            review=fault.review,
-            undefined=undefined,
-            typed_id=student.typed_id,
-            exhibits=student.exhibits,
+            review=fault.review or student.unseen,
+            undefined=isinstance(fault, Unanswered) or student.missed_a_name,
         )
     except Exception as error:
         # A bug in a check is not a wrong answer.
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if frame.filename == check.function.__code__.co_filename]
-        where = f"{own[-1].filename}, line {own[-1].lineno}" if own else check.name
-        return replace(blank, broke=f"{where}: {type(error).__name__}: {error}")
-    return replace(blank, credit=1.0, typed_id=student.typed_id, exhibits=student.exhibits)
+        where = authors_line(traceback.walk_tb(error.__traceback__)) or check.where or check.name
+        return replace(skipped, broke=f"{where}: {type(error).__name__}: {error}")
+    else:
+        outcome = replace(skipped, credit=1.0)
+    return replace(outcome, typed_id=student.typed_id, exhibits=student.exhibits)
 
 
 def distinct_faults(outcomes: list[Outcome]) -> list[Outcome]:
@@ -137,5 +199,34 @@ def distinct_faults(outcomes: list[Outcome]) -> list[Outcome]:
     return list({each.seen: each for each in outcomes if each.fault}.values())
 
 
-def questions_in(module: ModuleType) -> dict[str, Question]:
-    return {each.id: each for each in module.QUESTIONS}
+@contextmanager
+def gathering() -> Iterator[list[Question]]:
+    """Collect each `Question` that is made inside, so that an author need keep no list of them."""
+    made: list[Question] = []
+    token = _gathered.set(made)
+    try:
+        yield made
+    finally:
+        _gathered.reset(token)
+
+
+def gathered_so_far() -> list[Question]:
+    """Outside `gathering`, a list that nobody keeps."""
+    made = _gathered.get()
+    return [] if made is None else made
+
+
+def joined(id: str, parts: list[Question], worksheet_names: Iterable[str]) -> Question:
+    """One question, with the checks of all the `parts` that have this id."""
+    parts = [part for part in parts if part.id == id]
+    later = dict.fromkeys(part.later for part in parts if part.later)
+    whole = Question(id, "; ".join(later), worksheet_names=frozenset(worksheet_names))
+    whole.form_only = {part.form_only for part in parts if part.checks} == {True}
+    for part in parts:
+        for check in part.checks:
+            # A name seeds the check's data, and is the key of its outcome, so each must differ.
+            is_taken = any(other.name == check.name for other in whole.checks)
+            whole.add(
+                replace(check, name=f"{check.name}_{len(whole.checks)}") if is_taken else check
+            )
+    return whole

@@ -28,7 +28,7 @@ from matplotlib.figure import Figure
 from ..plain import encode
 from .artists import Gallery, read_figure
 from .probes import Message, Prober
-from .questions import Outcome, Question, distinct_faults, questions_in
+from .questions import Outcome, Question, distinct_faults
 from .seeding import Entropy, replaced
 from .student import Student
 from .timer import Timer
@@ -38,7 +38,8 @@ LIBRARIES = ("numpy", "scipy", "scikit-learn", "matplotlib", "pandas", "seaborn"
 # The grader looks for these verdicts in the outputs that were saved, so they must not change.
 PASSED = "passed the self-check"
 NOT_PASSED = {"wrong": "not right yet", "begun": "not finished yet", "blank": "not answered yet"}
-_SELFCHECKS = f"{__name__.removesuffix('.runtime.selfcheck')}.selfchecks"
+# `build` adds this module to the copy of the kit that students get.
+_RELEASE = __name__.replace("runtime.selfcheck", "release")
 
 
 class Discard(io.TextIOBase):
@@ -103,7 +104,7 @@ def _shell() -> Any:
 
 
 # Figures must be noted from the start, but only in a released copy: the grader has no use for it.
-_memory = _Memory() if importlib.util.find_spec(_SELFCHECKS) else None
+_memory = _Memory() if importlib.util.find_spec(_RELEASE) else None
 
 
 def check(question: str | None = None) -> None:
@@ -118,7 +119,7 @@ def check(question: str | None = None) -> None:
         raise RuntimeError("Import check from the labkit folder that came with the worksheet.")
     namespace = sys._getframe(1).f_globals
     with _undisturbed(namespace):  # even importing scikit-learn draws random numbers
-        questions = questions_in(importlib.import_module(_SELFCHECKS))
+        questions: dict[str, Question] = importlib.import_module(_RELEASE).QUESTIONS
     if question is not None and (not isinstance(question, str) or question not in questions):
         raise ValueError(f"Give one of these names, in quotes: {', '.join(questions)}.")
     chosen = list(questions.values()) if question is None else [questions[question]]
@@ -187,7 +188,9 @@ def verdict_lines(
     """The verdict on one question, as (style, text)."""
     faults = distinct_faults(outcomes)
     passed = all(outcome.passed for outcome in outcomes)
-    if passed and question.form_only:
+    if not outcomes:
+        yield "blank", f"{question.id}: has no self-check, and is marked after hand-in"
+    elif passed and question.form_only:
         yield "pass", f"{question.id}: {PASSED}, which here looks only at the form"
     elif passed:
         yield "pass", f"{question.id}: {PASSED}"

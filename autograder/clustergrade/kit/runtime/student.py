@@ -1,7 +1,7 @@
 """The student as a check sees them: names to read, functions to call, figures to look at."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,8 +13,12 @@ from ..plain import Name, decode, encode
 from .probes import Message
 from .seeding import seed_from
 
-PATIENCE = 10.0
+PATIENCE = 10.0  # CPU seconds, like the next two
 LONGEST_CALL = 60.0
+VERY_SLOW = 2.0
+CHEAP = 1500  # steps in one call, up to which a function gets all of its runs
+USUALLY_WATCHED = ("scipy", "sklearn")
+# What stopped the code -> the fault's id, what the code did, and a hint.
 _LIMITS = {
     "time": (
         "timeout",
@@ -41,18 +45,21 @@ class Failed(Fault):
             self.what = f"raised {self.kind}: {error['text']}".rstrip(":. ")
         place = error if error and error["code"] else reply
         self.code: str = place.get("code", "")
-        self.what += f" (line {place['line']}: `{self.code}`)" if self.code else ""
+        if self.code:
+            self.what += f" (line {place['line']}: `{self.code}`)"
         super().__init__(id, f"{subject} {self.what}.", hint)
 
 
 @dataclass(frozen=True)
 class Call:
+    """What one call of a student's function did."""
+
     value: Any
     changed_input: bool
-    drew: bool
+    drew: bool  # whether it made any figure
     figures: list[Drawing]  # with `figures=True`
     steps: int  # with `watch=True`: a measure of cost that is the same on every machine
-    libraries: list[str]  # with `watch=True`: the scikit-learn and SciPy functions that ran
+    libraries: list[str]  # with `watch=True`: the dotted names of the library functions that ran
 
 
 class Work(Protocol):
@@ -82,13 +89,23 @@ class Patience:
         return max(self.limit, min(50 * self.slowest_call, LONGEST_CALL))
 
 
+@dataclass
+class _Timing:
+    """What a function's calls have cost so far."""
+
+    slowest: float = 0.0
+    slowest_per_size: float = 0.0
+    steps: list[int] = field(default_factory=list)  # of each call that was watched line by line
+
+
 class Student:
     """`student.f(x)` calls the student's function `f`; `student.value("a")` reads their `a`."""
 
     def __init__(self, work: Work, seed: int = 0, patience: Patience | None = None) -> None:
         self._work, self._seed = work, seed
         self._patience = patience or Patience()
-        self._finished: dict[str, tuple[float, float]] = {}  # slowest seconds, and per unit size
+        self._timings: dict[str, _Timing] = {}  # of each function that has returned
+        self.worksheet_names: frozenset[str] | None = None
         self._known_to_hang: set[str] = set()
         self.notes: dict[str, Any] = {}  # for one check to leave something for the next
         self.begin("", "")
@@ -98,18 +115,25 @@ class Student:
         self._question = question
         self.missed_a_name = False
         self.typed_id = ""  # a check sets this, to have it compared with the rest of the class
+        self.unseen = ""  # what the check could not be shown, so that its failure is in doubt
         self.exhibits: Exhibits | None = None
         self.rng = np.random.default_rng(seed_from(self._seed, question, check))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *args: self.call(name, *args).value
+        # Otherwise an author's typo, such as `student.valeu`, would be blamed on the student.
+        if self.worksheet_names is not None and name not in self.worksheet_names:
+            raise AttributeError(
+                f"`student.{name}` is neither a method nor a function of the worksheet"
+            )
+        return lambda *args, **keywords: self.call_with(name, args, keywords).value
 
     def value(self, name: str) -> Any:
         """The value of a variable or, with dots, of an attribute."""
         reply = self._work.probe({"name": name, "seconds": self._patience.limit})
-        value = decode(self._succeeded(name, reply).get("value"))
+        self._require_success(name, reply)
+        value = decode(reply.get("value"))
         if value is None:
             raise Unanswered(f"`{name}` has not been given a value.")
         return value
@@ -117,53 +141,100 @@ class Student:
     def call(
         self,
         name: str,
+        /,
         *args: Any,
         size: float = 1,
         seconds: float | None = None,
-        watch: bool = False,
+        watch: bool | Collection[str] = False,
+        figures: bool = False,
+        by_line: bool = True,
+        **keywords: Any,
+    ) -> Call:
+        """Call a function on copies of `args` and `keywords`, or raise `Failed`.
+
+        Unless `seconds` is given, a call may take 50 times as long as earlier ones did, in
+        proportion to `size`. `watch` counts its steps and notes what it runs of scikit-learn and
+        SciPy, or of the packages that are listed. Without `by_line`, watching is quicker, and
+        counts only calls as steps.
+        """
+        return self.call_with(name, args, keywords, size, seconds, watch, figures, by_line)
+
+    def call_with(
+        self,
+        name: str,
+        args: Sequence[Any],
+        keywords: Mapping[str, Any],
+        size: float = 1,
+        seconds: float | None = None,
+        watch: bool | Collection[str] = False,
         figures: bool = False,
         by_line: bool = True,
     ) -> Call:
-        """Call a function on copies of `args`, or raise `Failed`.
-
-        Unless `seconds` is given, a call may take 50 times as long as earlier ones did, in
-        proportion to `size`. Without `by_line`, watching is quicker, and counts only calls as steps.
-        """
+        """As `call`, for keywords that may have the names of its own options."""
         limit = seconds or self._limit(name, size)
-        probe = {"name": name, "args": encode(args), "watch": watch, "figures": figures}
-        probe["named"] = [(n, arg.name) for n, arg in enumerate(args) if isinstance(arg, Name)]
-        probe["by_line"] = by_line
-        probe["seed"] = int(self.rng.integers(2**31))
+        values = [*args, *keywords.values()]
+        probe = {
+            "name": name,
+            "args": encode(values),
+            "keywords": list(keywords),  # the names of the last few values
+            "named": [(n, each.name) for n, each in enumerate(values) if isinstance(each, Name)],
+            "watch": sorted(USUALLY_WATCHED if watch is True else watch or ()),
+            "by_line": by_line,
+            "figures": figures,
+            "seed": int(self.rng.integers(2**31)),
+        }
         reply = self._timed(probe, limit)
-        doubtful = not seconds and name in self._finished and name not in self._known_to_hang
-        if reply.get("stopped") == "time" and doubtful and limit < 2:
-            reply = self._timed(probe, max(1.0, 4 * limit))  # an unlucky run is not a hang
+        # A limit that was worked out from earlier calls can be too short for an unlucky run.
+        limit_is_a_guess = not seconds and name in self._timings and limit < 2
+        if reply.get("stopped") == "time" and limit_is_a_guess and name not in self._known_to_hang:
+            reply = self._timed(probe, max(1.0, 4 * limit))
         if "stopped" in reply and not seconds:
             self._known_to_hang.add(name)
-        self._succeeded(name, reply)
+        self._require_success(name, reply)
         took = reply.get("seconds", 0.0)
+        timing = self._timings.setdefault(name, _Timing())
+        timing.slowest = max(timing.slowest, took)
+        timing.slowest_per_size = max(timing.slowest_per_size, took / size)
         if not watch:
             self._patience.slowest_call = max(self._patience.slowest_call, took)
-        slowest, rate = self._finished.get(name, (0.0, 0.0))
-        self._finished[name] = (max(slowest, took), max(rate, took / size))
+        elif by_line:
+            timing.steps.append(reply.get("steps", 0))
         return Call(
-            decode(reply.get("value")),
-            reply.get("changed", False),
-            reply.get("drew", False),
-            _drawings(reply.get("figures", [])),
-            reply.get("steps", 0),
-            reply.get("libraries", []),
+            value=decode(reply.get("value")),
+            changed_input=reply.get("changed", False),
+            drew=reply.get("drew", False),
+            figures=self._drawings(reply.get("figures", [])),
+            steps=reply.get("steps", 0),
+            libraries=reply.get("libraries", []),
         )
 
     def seconds_per_call(self, name: str) -> float:
-        return self._finished.get(name, (0.0, 0.0))[0]
+        return self._timings.get(name, _Timing()).slowest
+
+    def affordable(self, name: str, runs: int, at_least: int) -> int:
+        """How many of `runs` calls to make. Slow code gets fewer runs, and never a lower mark.
+
+        The cost is that of the cheapest call with `watch=True` so far. It is counted in steps,
+        which are the same on every machine, so the mark does not depend on the grader's speed.
+        """
+        timing = self._timings.get(name, _Timing())
+        if timing.slowest > VERY_SLOW:
+            return at_least
+        steps = min(timing.steps, default=0)
+        if steps <= CHEAP:
+            return runs
+        return max(at_least, runs * CHEAP // steps)
 
     def figures(self) -> list[Drawing]:
         """The figures drawn for this question, each a list of panels."""
-        drawings = _drawings(self._work.figures(self._question))
+        drawings = self._drawings(self._work.figures(self._question))
         if not any(drawings):
             raise Unanswered("No figure was drawn.")
         return drawings
+
+    def panels(self) -> list[Panel]:
+        """Every pair of axes that was drawn for this question, in whichever figure."""
+        return [panel for drawing in self.figures() for panel in drawing]
 
     def show(self, exhibit: Table | Picture) -> None:
         """Put a table or a picture beside this question, for the student and for the marker."""
@@ -178,11 +249,15 @@ class Student:
         return self._work.printed(question)
 
     def _limit(self, name: str, size: float) -> float:
-        if name not in self._finished:
+        """The CPU seconds that a call may take, judging by the function's earlier calls."""
+        if name not in self._timings:
             return self._patience.limit
-        slowest, rate = self._finished[name]
-        expected = max(slowest, rate * size)
-        return min(max(50 * expected, 0.2), max(self._patience.limit, 10 * expected), LONGEST_CALL)
+        timing = self._timings[name]
+        expected = max(timing.slowest, timing.slowest_per_size * size)
+        generous = max(50 * expected, 0.2)
+        # Once a submission has used up its patience on hangs, it is given less room.
+        at_most = max(self._patience.limit, 10 * expected)
+        return min(generous, at_most, LONGEST_CALL)
 
     def _timed(self, probe: Message, seconds: float) -> Message:
         reply = self._work.probe(probe | {"seconds": seconds})
@@ -190,8 +265,10 @@ class Student:
             self._patience.left -= seconds
         return reply
 
-    def _succeeded(self, name: str, reply: Message) -> Message:
-        self.missed_a_name |= reply.get("error", {}).get("kind") == "NameError"
+    def _require_success(self, name: str, reply: Message) -> None:
+        error_kind = reply.get("error", {}).get("kind")
+        if error_kind == "NameError":
+            self.missed_a_name = True
         if reply.get("undefined"):
             seen = f"`{name.split('.')[0]}` is not defined."
             if similar := reply.get("similar"):
@@ -201,16 +278,17 @@ class Student:
                     "wrong-name", seen, f"Did you mean `{similar}` to be it?", review=review
                 )
             raise Unanswered(seen)
-        if reply.get("error", {}).get("kind") == "NotImplementedError":
+        if error_kind == "NotImplementedError":
             raise Unanswered(f"`{name}` still raises NotImplementedError.")
         if "error" in reply or "stopped" in reply:
             raise Failed(f"`{name}`", reply)
-        return reply
 
-
-def _drawings(figures: list[Any]) -> list[Drawing]:
-    try:
-        return [[Panel.from_plain(panel) for panel in decode(figure)] for figure in figures]
-    except (ValueError, TypeError, KeyError, AttributeError, IndexError):
-        seen = "A figure could not be read."
-        raise Fault("wrong-plot", seen, review="a figure is too large or odd to read") from None
+    def _drawings(self, figures: list[Any]) -> list[Drawing]:
+        try:
+            drawings = [[Panel.from_plain(each) for each in decode(figure)] for figure in figures]
+        except (ValueError, TypeError, KeyError, AttributeError, IndexError):
+            seen = "A figure could not be read."
+            raise Fault("wrong-plot", seen, review="a figure is too large or odd to read") from None
+        if any(panel.is_partial for drawing in drawings for panel in drawing):
+            self.unseen = "a plot has more points than the grader reads"
+        return drawings

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...content.assignment import CONTENT_FOLDERS, Assignment
+from ...content.assignment import Assignment
 from ...content.fingerprints import PACKAGE
+from ...content.loading import CONTENT_FOLDERS
 from ...core.files import keep_foreign, write_zip
 from ...core.notices import Notices
 from .results import not_graded

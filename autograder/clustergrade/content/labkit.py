@@ -1,0 +1,61 @@
+"""The `labkit` folder that students get: the kit, and one assignment's self-checks."""
+
+import ast
+import json
+import re
+from pathlib import Path
+
+from ..core.errors import Report
+from .assignment import Assignment
+from .fingerprints import PACKAGE
+from .loading import sources
+from .worksheet import KIT
+
+_PRIVATE = re.compile(r"(reference|assignments|clustergrade(?!\.kit\b))\b")
+_RELEASE = '''\
+"""This worksheet's self-checks. The grader uses other inputs."""
+
+from .declare.stand_ins import load_release
+
+QUESTIONS = load_release(__package__, {release!r})
+'''
+
+
+def released_kit(assignment: Assignment) -> dict[str, bytes]:
+    """Each file's path in the folder, and its content."""
+    kit, files = PACKAGE / "kit", {}
+    for path in sorted(kit.rglob("*.py")):
+        files[path.relative_to(kit).as_posix()] = path.read_bytes()
+    for path in sources(assignment.folder, "selfchecks"):
+        name = path.relative_to(assignment.folder).as_posix()
+        _report_private_imports(path, name.count("/"), assignment.report)
+        files[name] = path.read_bytes().replace(b"clustergrade.kit", KIT.encode())
+    release = {
+        "ids": [task.id for task in assignment.code_tasks],
+        "stand_ins": assignment.stand_ins,
+        "names": assignment.names,
+    }
+    files["release.py"] = _RELEASE.format(release=json.dumps(release)).encode()
+    return files
+
+
+def _report_private_imports(path: Path, depth: int, report: Report) -> None:
+    """`depth` is how many leading dots stay inside the self-checks."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError:  # loading the checks reports it
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            is_private = any(_PRIVATE.match(alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            is_private = (
+                node.level > depth if node.level else bool(_PRIVATE.match(node.module or ""))
+            )
+        else:
+            continue
+        if is_private:
+            report(
+                f"{path}, line {node.lineno}: students will not have that; self-checks may import "
+                "only libraries, `clustergrade.kit` and each other."
+            )

@@ -1,0 +1,162 @@
+"""Trying a student's function on cases, and explaining the first that it gets wrong."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..expect import from_scratch
+from ..faults import Fault
+from ..libraries import READY_MADE, packages_of
+from ..pictures import Picture
+from ..plain import as_array
+from ..runtime.student import Failed, Student
+from . import telling
+from .cases import Case
+from .comparing import Comparison, as_numbers
+
+# From a failing case, and a test of whether another fails in the same way, to a smaller one.
+Shrinker = Callable[[Case, Callable[[Case], bool]], Case]
+MAX_SHRINKING_CALLS = 40
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    fault: str
+    hint: str
+    credit: float
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str  # of the student's function
+    comparison: Comparison
+    forbidden: tuple[str, ...]
+    mistakes: list[Diagnosis]  # in the order of `Case.wrong`
+    otherwise: Diagnosis  # for a wrong result that no named mistake explains
+    picture: Callable[..., Picture | None] | None = None
+
+
+def call_on(student: Student, name: str, case: Case, forbidden: tuple[str, ...]) -> Any:
+    arguments, packages = case.arguments, packages_of(forbidden)
+    call = student.call_with(
+        name, arguments.args, arguments.keywords, arguments.size, watch=packages, by_line=False
+    )
+    try:
+        return from_scratch(name, call, forbidden)
+    except Fault as fault:
+        if fault.id == "library-call" and forbidden == READY_MADE:
+            fault.review = "the question does not say which library routines are forbidden"
+        raise
+
+
+class FunctionJudge:
+    def __init__(self, student: Student, rules: Rules, cases: list[Case], shrink: Shrinker) -> None:
+        self._student, self._rules, self._cases, self._shrink = student, rules, cases, shrink
+        self._same = rules.comparison.same
+        self._has_hung = False
+
+    def judge(self) -> None:
+        rules = self._rules
+        for case in self._cases:
+            try:
+                found = call_on(self._student, rules.name, case, rules.forbidden)
+            except Failed as failure:
+                seen = f"{telling.given(case.arguments)} {failure.seen}"
+                fault = Fault(failure.id, seen, failure.hint)
+                raise (
+                    self._blaming_the_shape(case, fault) if fault.id == "error" else fault
+                ) from None
+            if not self._is_right(found, case):
+                raise self._explain(case, found)
+
+    def _is_right(self, found: Any, case: Case) -> bool:
+        return any(self._same(found, right) for right in case.right)
+
+    def _try(self, case: Case) -> Any:
+        """A further call, made only to explain a fault. It gives None if it fails."""
+        if self._has_hung:
+            return None
+        try:
+            return call_on(self._student, self._rules.name, case, self._rules.forbidden)
+        except Fault as fault:
+            self._has_hung = fault.id in ("timeout", "out-of-memory")
+            return None
+
+    def _explain(self, case: Case, found: Any) -> Fault:
+        for place, mistake in enumerate(self._rules.mistakes):
+            if self._agrees(found, case, place) and self._always_makes(place):
+                return self._on_a_small_input(case, found, mistake, place)
+        if problem := telling.no_result(self._rules.name, case, found, self._shape_is_fixed()):
+            return self._blaming_the_shape(case, Fault("no-result", *problem))
+        if self._fails_only_on_this_shape(case):
+            return _shape_fault(self._rules.name, case, self._told(case, found))
+        return self._on_a_small_input(case, found, self._rules.otherwise, None)
+
+    def _agrees(self, found: Any, case: Case, mistake: int) -> bool:
+        wrong = case.wrong(mistake)
+        return found is not None and wrong is not None and self._same(found, wrong)
+
+    def _always_makes(self, mistake: int) -> bool:
+        """On one input, two different mistakes may give the same result by chance."""
+        telling_cases = [case for case in self._cases if case.wrong(mistake) is not None]
+        return all(self._agrees(self._try(case), case, mistake) for case in telling_cases)
+
+    def _shape_is_fixed(self) -> bool:
+        """Otherwise, as with a list of matches, a result of another length is merely wrong."""
+        results = [as_numbers(case.right[0]) for case in self._cases if not case.shape]
+        return len({getattr(result, "shape", None) for result in results}) == 1
+
+    def _fails_only_on_this_shape(self, case: Case) -> bool:
+        """Every case of the usual shape has passed by now, since those come first."""
+        alike = [other for other in self._cases if other.shape == case.shape]
+        return bool(case.shape) and not any(self._is_right(self._try(each), each) for each in alike)
+
+    def _blaming_the_shape(self, case: Case, fault: Fault) -> Fault:
+        if self._fails_only_on_this_shape(case):
+            return _shape_fault(self._rules.name, case, fault.seen)
+        return fault
+
+    def _told(self, case: Case, found: Any) -> str:
+        return telling.wrong_result(self._rules.name, case, found, self._rules.comparison)
+
+    def _on_a_small_input(
+        self, case: Case, found: Any, diagnosis: Diagnosis, mistake: int | None
+    ) -> Fault:
+        calls_left = self._student.affordable(self._rules.name, MAX_SHRINKING_CALLS, at_least=0)
+
+        def still_fails(smaller: Case) -> bool:
+            nonlocal calls_left, found
+            if not calls_left:
+                return False
+            calls_left -= 1
+            result = self._try(smaller)
+            if result is None or self._is_right(result, smaller):
+                return False
+            if mistake is not None and not self._agrees(result, smaller, mistake):
+                return False
+            found = result
+            return True
+
+        case = self._shrink(case, still_fails)
+        seen, picture = self._told(case, found), self._picture(case, found)
+        return Fault(
+            diagnosis.fault, seen, diagnosis.hint, credit=diagnosis.credit, picture=picture
+        )
+
+    def _picture(self, case: Case, found: Any) -> Picture | None:
+        """Only for finite numbers of the right shape, so that the drawing need check nothing."""
+        array, expected = as_array(found), as_numbers(case.right[0])
+        if self._rules.picture is None or array is None or expected is None:
+            return None
+        if array.size != expected.size or not np.isfinite(array).all():
+            return None
+        return self._rules.picture(array.reshape(expected.shape), expected, *case.arguments.values)
+
+
+def _shape_fault(name: str, case: Case, seen: str) -> Fault:
+    size, usual, unusual = case.shape
+    seen = f"`{name}` is right with {size} = {usual}, but not with {size} = {unusual}. {seen}"
+    hint = f"Look for a place where your code takes {size} = {usual} for granted."
+    return Fault(f"fixed-{size.replace('_', '-')}", seen, hint)

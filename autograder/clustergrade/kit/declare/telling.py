@@ -1,0 +1,80 @@
+"""Saying what a function was given, and what it returned."""
+
+from typing import Any
+
+import numpy as np
+
+from ..plain import as_array, describe
+from .cases import Arguments, Case
+from .comparing import Comparison, as_numbers, same_shape
+
+LONGEST_VALUE = 110  # characters, beyond which a value is described and not written out
+
+
+def written(value: Any) -> str:
+    """The value as Python, with six significant digits."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list):
+        return f"[{', '.join(map(written, value[:LONGEST_VALUE]))}]"
+    if isinstance(value, dict):
+        entries = (f"{key!r}: {written(entry)}" for key, entry in value.items())
+        return f"{{{', '.join(entries)}}}"
+    if isinstance(value, float):
+        return f"{value + 0.0:.6g}"  # adding 0 turns -0 into 0
+    return describe(value)
+
+
+def _is_short(value: Any) -> bool:
+    return len(written(value)) <= LONGEST_VALUE
+
+
+def brief(value: Any) -> str:
+    return written(value) if _is_short(value) else describe(value)
+
+
+def given(arguments: Arguments) -> str:
+    """Such as "Given `x = [4, 9]` and `X` of shape (30, 2),"."""
+    parts = []
+    for name, value in zip(arguments.names, arguments.values, strict=True):
+        if _is_short(value):
+            parts.append(f"`{name} = {written(value)}`")
+        elif isinstance(value, np.ndarray):
+            parts.append(f"`{name}` of shape {value.shape}")
+        else:
+            parts.append(f"{describe(value)} as `{name}`")
+    if len(parts) > 1:
+        return f"Given {', '.join(parts[:-1])} and {parts[-1]},"
+    return f"Given {parts[0] if parts else 'no arguments'},"
+
+
+def wrong_result(name: str, case: Case, found: Any, comparison: Comparison) -> str:
+    start, expected = f"{given(case.arguments)} `{name}` returned", case.right[0]
+    if _is_short(found) and _is_short(expected):
+        return f"{start} {written(found)}, not {written(expected)}."
+    array, numbers = as_array(found), as_numbers(expected)
+    if array is None or numbers is None or comparison.up_to:
+        return f"{start} {brief(found)}, which is not right."
+    if not same_shape(array, numbers):
+        return f"{start} shape {array.shape}, not {numbers.shape}."
+    array = array.reshape(numbers.shape)
+    place = np.argwhere(comparison.wrong_entries(array, numbers))[0].tolist()
+    entry, right = array[tuple(place)].item(), numbers[tuple(place)].item()
+    return f"{start} {written(entry)} at {place}, not {written(right)}."
+
+
+def no_result(name: str, case: Case, found: Any, shape_is_fixed: bool) -> tuple[str, str] | None:
+    """What was seen and a hint, if the value is not even of the kind that was asked for."""
+    start = f"{given(case.arguments)} `{name}` returned"
+    if found is None:
+        return f"{start} nothing.", "End with `return`, and not with `print`."
+    array, numbers = as_array(found), as_numbers(case.right[0])
+    if numbers is None:
+        return None
+    if array is None or (shape_is_fixed and not same_shape(array, numbers)):
+        wanted = f"shape {numbers.shape}" if numbers.shape else "one number"
+        got = describe(found if array is None else array)
+        return f"{start} {got}, not {wanted}.", "Check each `axis`, and print shapes."
+    if np.isfinite(numbers).all() and not np.isfinite(array).all():
+        return f"{start} NaN or infinity.", "Look for a division by 0."
+    return None
