@@ -42,7 +42,7 @@ from labkit import check
 # | 1 | {0}, {2, 9, 13} | 0 and 8 | 62 | 2 changes cluster |
 # | 2 | {0, 2}, {9, 13} | 1 and 11 | 10 | nothing changes, so stop |
 #
-# In Questions 1 to 4 **do the work yourself**, with NumPy or plain Python. Distance functions such
+# In {{ questions assign means inertia kmeans }} **do the work yourself**, with NumPy or plain Python. Distance functions such
 # as `cdist` are allowed; the clustering routines of scikit-learn and SciPy are not. The arguments
 # are NumPy arrays, and you may return arrays or lists. Your functions must work for any number of
 # rows, columns and clusters, and must leave their arguments unchanged.
@@ -146,16 +146,16 @@ def plot_clusters(X, centroids, labels):
     ...
 
 
-# %% [markdown]
+# %% [markdown] needs="kmeans plot-clusters"
 # Time to see it work. Run the next cell several times. The colours swap, because the numbering is
 # arbitrary. Then ask for 5 clusters: now the groups themselves change from run to run.
 
-# %% tryout=true
+# %% tryout=true needs="kmeans plot-clusters"
 try:
     centroids, labels = kmeans(3, X)
     plot_clusters(X, np.asarray(centroids), np.asarray(labels))
 except NotImplementedError:
-    print("This needs Questions 4 and 5. Nothing below does.")
+    print("This needs {{ questions kmeans plot-clusters }}. Nothing below does.")
 
 # %% [markdown]
 # ## Part B. scikit-learn, and choosing k

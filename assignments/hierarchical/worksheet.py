@@ -263,10 +263,10 @@ def agglomerative(X, method):
     ...
 
 
-# %% [markdown]
+# %% [markdown] needs="agglomerative"
 # Now the payoff. Here is your own single linkage on the moons.
 
-# %% tryout=true
+# %% tryout=true needs="agglomerative"
 from labkit import cut_tree
 from sklearn.datasets import make_moons
 

@@ -1,6 +1,3 @@
-"""The hidden checks, which are added to the self-checks' questions and never released."""
+"""The declarations and the hidden checks, which are never released."""
 
-from ..selfchecks import QUESTIONS
-from . import computed, written
-
-__all__ = ["QUESTIONS", "computed", "written"]
+from . import computed, steps, written  # noqa: F401

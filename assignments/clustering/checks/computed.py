@@ -1,6 +1,5 @@
 """Hidden checks that compare the student's code with the reference, on the blobs and on iris."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import cycle, islice
 
@@ -12,37 +11,10 @@ from clustergrade.kit.plots import Scatter
 from clustergrade.trees import first_wrong_merge
 from reference import clustering as reference
 
-from ..selfchecks import lloyd, models, scatters, steps
+from ..selfchecks import lloyd, models, scatters
 from ..selfchecks.data import BLOBS, IRIS
-from ..selfchecks.trials import affordable, attempt
+from ..selfchecks.trials import attempt
 from .optima import unlucky_mixtures, unreachable_k, usual_mixtures
-
-
-def _cases(student: Student) -> Iterator[steps.Case]:
-    for X, k in [(BLOBS, 3), (IRIS, 3), (IRIS, 6)]:
-        yield steps.random_case(student, X, k)
-
-
-@steps.assign.check(gate=True)
-def labels_match_the_reference(student: Student) -> None:
-    """The labels are right on the blobs and on iris."""
-    for case in _cases(student):
-        steps.judge_labels(student, case, reference.assign_labels(*case[:2]))
-
-
-@steps.means.check(weight=2, gate=True)
-def means_match_the_reference(student: Student) -> None:
-    """The means are right on the blobs and on iris."""
-    for X, centroids, labels in _cases(student):
-        expected = reference.cluster_means(X, labels, len(centroids))
-        steps.judge_means(student, (X, centroids, labels), expected)
-
-
-@steps.inertia.check(gate=True)
-def inertia_matches_the_reference(student: Student) -> None:
-    """The inertia is right on the blobs and on iris."""
-    for case in _cases(student):
-        steps.judge_inertia(student, case, reference.inertia(*case))
 
 
 @lloyd.kmeans.check(weight=6, gate=True)
@@ -59,29 +31,20 @@ def reference_would_not_move(student: Student) -> None:
             again = reference.inertia(step.X, means, reference.assign_labels(step.X, means))
             if not np.isclose(again, step.inertia, rtol=1e-7):
                 lloyd.require_settled(student, trial)
-        if judged >= affordable(student, 8, at_least=2):
+        if judged >= student.affordable("kmeans", 8, at_least=2):
             return
     if not judged:
         raise trial.fault
 
 
-def _reachable(student: Student, data: str) -> None:
-    values = models.inertias_of(student, f"{data}_inertias")
+@models.blobs_elbow.check(weight=2, gate=True, data=["blobs"])
+@models.iris_elbow.check(weight=2, gate=True, data=["iris"])
+def inertias_are_reachable(student: Student, data: str) -> None:
+    """Each value is one that k-means reaches for its k."""
+    values = models.inertias_of(student, data)
     if k := unreachable_k(values, data):
         seen = f"k-means does not end at an inertia of {values[k - 1]:.6g} for k={k} on these data."
         raise Fault("wrong-inertia", seen, "Fit a new model for each k from 1 to 10, in order.")
-
-
-@models.blobs_elbow.check(weight=2, gate=True)
-def blobs_inertias_are_reachable(student: Student) -> None:
-    """Each value is one that k-means reaches for its k."""
-    _reachable(student, "blobs")
-
-
-@models.iris_elbow.check(weight=2, gate=True)
-def iris_inertias_are_reachable(student: Student) -> None:
-    """Each value is one that k-means reaches for its k."""
-    _reachable(student, "iris")
 
 
 @lru_cache(maxsize=64)  # most of a class has the very same trees
@@ -106,4 +69,4 @@ def two_pairs_by_component(student: Student) -> None:
         fits = (fit for group in (usual_mixtures, unlucky_mixtures) for fit in group())
         return own(scatter) or any(scatter.shows(fit.predict(IRIS)) for fit in fits)
 
-    scatters.require_pairs(student.figures(), 2, right, "mixture component")
+    scatters.require_pairs(student.panels(), 2, right, "mixture component")

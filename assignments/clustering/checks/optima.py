@@ -6,10 +6,8 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 
-from ..selfchecks.data import BLOBS, IRIS
+from ..selfchecks.data import DATA, IRIS
 from ..selfchecks.models import KS, total_scatter
-
-DATA = {"blobs": BLOBS, "iris": IRIS}
 
 
 @cache

@@ -6,28 +6,19 @@ A message never states the key, since feedback may be released while others are 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from clustergrade.kit import Fault, Student, answers
+from clustergrade.kit import Fault, Student, answers, declare
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import Mixture
 from reference import clustering as reference
 
 from ..selfchecks import models
-from ..selfchecks.written import (
-    BENDS,
-    DIRECTIONS,
-    MEANINGS,
-    SUPPORT,
-    attributes,
-    blobs_reading,
-    gmm_means,
-    gmm_weights,
-    iris_reading,
-    linkage,
-)
+from ..selfchecks.written import DIRECTIONS, attributes
 from .optima import best_inertias, iris_centroids, unlucky_mixtures, unreachable_k, usual_mixtures
 
 ALSO_LEARNED = {"nfeaturesin", "featurenamesin"}
@@ -38,8 +29,12 @@ def _american(name: str) -> str:
 
 
 def _names_attribute(student: Student, variable: str, hint: str) -> None:
-    given = _american(answers.name(student, variable))
-    answers.require(given == answers.spelling(getattr(reference, variable)), variable, given, hint)
+    given, key = answers.name(student, variable), answers.spelling(getattr(reference, variable))
+    answers.require(_american(given) == key, variable, given, hint)
+
+
+def _typed(question: str, variable: str, hint: str, **options: Any) -> None:
+    declare.answer(question, variable, getattr(reference, variable), hint=hint, **options)
 
 
 @attributes.check(weight=2)
@@ -81,7 +76,7 @@ def _unlucky_elbows(student: Student, data: str) -> set[int]:
     """Where the student's own curve levels off, if a poor optimum moved it: rerun, or as saved."""
     curves = []
     with suppress(Fault):
-        curves.append(models.inertias_of(student, f"{data}_inertias"))
+        curves.append(models.inertias_of(student, data))
     saved = student.printed(f"{data}-elbow").rpartition("inertias:")[2]
     curves.append(np.array(re.findall(r"\d{1,9}\.\d+", saved), float))
     level = 1.15 * best_inertias(data)[2]
@@ -89,69 +84,45 @@ def _unlucky_elbows(student: Student, data: str) -> set[int]:
     return {int(np.argmax(each <= level)) + 1 for each in valid if each[2] > level}
 
 
-@blobs_reading.check()
-def sees_the_bend(student: Student) -> None:
-    """You described the bend."""
-    given = answers.choice(student, "blobs_bend", BENDS)
-    right = given == reference.blobs_bend or (
-        given == "gradual" and _unlucky_elbows(student, "blobs")
-    )
-    answers.require(
-        bool(right), "blobs_bend", given, "Compare the falls just before and after each k."
-    )
-
-
-@blobs_reading.check(weight=2)
-def finds_the_blobs_elbow(student: Student) -> None:
-    """You found where the gains become small."""
-    given = answers.number(student, "blobs_k")
-    right = given == reference.blobs_k or given in _unlucky_elbows(student, "blobs")
-    answers.require(right, "blobs_k", given, "Find the last k that brings a large fall.")
-
-
-@iris_reading.check()
-def finds_the_iris_elbow(student: Student) -> None:
-    """Your elbow is one that the curve supports."""
-    given = answers.number(student, "iris_k")
-    right = given in (reference.iris_k, 3) or given in _unlucky_elbows(student, "iris")
-    answers.require(right, "iris_k", given, "Look for where the curve turns from steep to shallow.")
-
-
-@iris_reading.check(weight=2)
-def weighs_the_support(student: Student) -> None:
-    """You judged how far the curve supports three clusters."""
-    given = answers.choice(student, "support_for_three", SUPPORT)
-    right = given == reference.support_for_three or (
-        given == "none" and _unlucky_elbows(student, "iris")
-    )
-    hint = "Set aside what you know of the species, and compare the first three falls."
-    answers.require(bool(right), "support_for_three", given, hint)
-
-
-@linkage.check()
-def chooses_suitable_linkages(student: Student) -> None:
-    """Every method that you listed suits three clusters."""
-    given = answers.choices(student, "suitable_linkages", models.METHODS)
-    right = given <= set(reference.suitable_linkages)
-    answers.require(
-        right, "suitable_linkages", ", ".join(sorted(given)), "Count each cluster's flowers."
-    )
-
-
-@linkage.check()
-def finds_the_worst_linkage(student: Student) -> None:
-    """You found the least suitable method."""
-    given = answers.choice(student, "worst_linkage", models.METHODS)
-    hint = "Which tree's third cluster is hardly a group at all?"
-    answers.require(given == reference.worst_linkage, "worst_linkage", given, hint)
-
-
-@linkage.check()
-def counts_the_smallest_cluster(student: Student) -> None:
-    """You counted that method's smallest cluster."""
-    given = answers.number(student, "smallest_cluster")
-    hint = "Cut the least suitable tree into three, and count each label."
-    answers.require(given == reference.smallest_cluster, "smallest_cluster", given, hint)
+_typed(
+    "blobs-elbow-reading",
+    "blobs_bend",
+    "Compare the falls just before and after each k.",
+    options=["sharp", "gradual", "absent"],
+    accept=lambda student, bend: bend == "gradual" and _unlucky_elbows(student, "blobs"),
+)
+_typed(
+    "blobs-elbow-reading",
+    "blobs_k",
+    "Find the last k that brings a large fall.",
+    accept=lambda student, k: k in _unlucky_elbows(student, "blobs"),
+    weight=2,
+)
+_typed(
+    "iris-elbow-reading",
+    "iris_k",
+    "Look for where the curve turns from steep to shallow.",
+    accept=lambda student, k: k == 3 or k in _unlucky_elbows(student, "iris"),
+)
+_typed(
+    "iris-elbow-reading",
+    "support_for_three",
+    "Set aside what you know of the species, and compare the first three falls.",
+    options=["strong", "weak", "none"],
+    accept=lambda student, support: support == "none" and _unlucky_elbows(student, "iris"),
+    weight=2,
+)
+_typed(
+    "linkage",
+    "suitable_linkages",
+    "Count each cluster's flowers.",
+    options=models.METHODS,
+    accept=lambda _, methods: methods <= set(reference.suitable_linkages),
+)
+hint = "Which tree's third cluster is hardly a group at all?"
+_typed("linkage", "worst_linkage", hint, options=models.METHODS)
+hint = "Cut the least suitable tree into three, and count each label."
+_typed("linkage", "smallest_cluster", hint)
 
 
 def _mixtures(student: Student) -> Iterator[Mixture]:
@@ -176,10 +147,7 @@ def _centroids(student: Student) -> list[np.ndarray]:
         models.model_clusters_iris(student)
         if _unseeded(student, "iris_model"):
             return iris_centroids()
-        return [
-            *iris_centroids()[:2],
-            array_of(student, "iris_model.cluster_centers_", (3, 4)),
-        ]
+        return [*iris_centroids()[:2], array_of(student, "iris_model.cluster_centers_", (3, 4))]
     return iris_centroids()[:2]
 
 
@@ -192,49 +160,29 @@ def _comparisons(student: Student) -> Iterator[tuple[int, float]]:
             yield int((differences <= 0.01).sum()), float(differences.max())
 
 
-@gmm_means.check()
-def counts_matching_means(student: Student) -> None:
-    """You counted the means that equal a centroid."""
-    given = answers.number(student, "matching_means")
-    # Another count is right only beside the difference that the same two models give.
-    right = given == reference.matching_means
+def _is_their_count(student: Student, given: float) -> bool:
+    """Another count is right only beside the difference that the same two models give."""
     with suppress(Fault):
         difference = answers.number(student, "largest_difference")
-        right = right or any(
-            count == given and abs(largest - difference) < 0.015
-            for count, largest in _comparisons(student)
-        )
-    answers.require(
-        right, "matching_means", given, "Pair the rows first: their order is arbitrary."
-    )
+        pairs = _comparisons(student)
+        return any(count == given and abs(size - difference) < 0.015 for count, size in pairs)
+    return False
 
 
-@gmm_means.check()
-def measures_the_difference(student: Student) -> None:
-    """You found the largest difference."""
-    given = abs(answers.number(student, "largest_difference"))
-    right = abs(given - reference.largest_difference) < 0.015 or any(
-        abs(largest - given) < 0.015 for _, largest in _comparisons(student)
-    )
-    hint = "Pair the rows first, and compare single features, not whole distances."
-    answers.require(right, "largest_difference", given, hint)
+def _is_their_difference(student: Student, given: float) -> bool:
+    sizes = chain([reference.largest_difference], (size for _, size in _comparisons(student)))
+    return any(abs(size - abs(given)) < 0.015 for size in sizes)
 
 
-@gmm_weights.check()
-def interprets_a_weight(student: Student) -> None:
-    """You know what a weight means."""
-    given = answers.choice(student, "weight_meaning", MEANINGS)
-    hint = "Add the three weights up, and see where they stand in the formula for p(x)."
-    answers.require(given == reference.weight_meaning, "weight_meaning", given, hint)
+def _is_their_weight(student: Student, given: float) -> bool:
+    return any(abs(mixture.weights.max() - given) < 0.0051 for mixture in _mixtures(student))
 
 
-@gmm_weights.check()
-def reads_the_largest_weight(student: Student) -> None:
-    """You read off the largest weight."""
-    given = answers.number(student, "largest_weight")
-    right = abs(given - reference.largest_weight) < 0.0051 or any(
-        abs(mixture.weights.max() - given) < 0.0051 for mixture in _mixtures(student)
-    )
-    answers.require(
-        right, "largest_weight", given, "Use the fitted weights, not the species' counts."
-    )
+hint = "Pair the rows first: their order is arbitrary."
+_typed("gmm-means", "matching_means", hint, accept=_is_their_count)
+hint = "Pair the rows first, and compare single features, not whole distances."
+_typed("gmm-means", "largest_difference", hint, within=0.01, accept=_is_their_difference)
+hint = "Add the three weights up, and see where they stand in the formula for p(x)."
+_typed("gmm-weights", "weight_meaning", hint, options=["spread", "importance", "share", "accuracy"])
+hint = "Use the fitted weights, not the species' counts."
+_typed("gmm-weights", "largest_weight", hint, within=0.0051, accept=_is_their_weight)

@@ -10,7 +10,7 @@ from clustergrade.kit import Failed, Fault, Question, Student
 from clustergrade.kit.judges import LloydStep
 
 from .data import BLOBS, IRIS, noise
-from .trials import Trial, affordable, attempt
+from .trials import Trial, attempt
 
 kmeans = Question("kmeans", later="the same checks on other data")
 
@@ -37,8 +37,8 @@ def returns_centroids_and_labels(student: Student) -> None:
     trial = _first_result(student)
     for _ in range(6):
         watched = attempt(student, trial.k, student.rng.permutation(trial.X), watch=True)
-        if watched.step and watched.call:
-            student.notes.update(opening=watched, steps=watched.call.steps, trials=[])
+        if watched.step:
+            student.notes.update(opening=watched, trials=[])
             return
     raise watched.fault
 
@@ -60,7 +60,8 @@ def _first_result(student: Student) -> Trial:
     unmistakable = [trial for trial in finished if trial.fault.id in _UNMISTAKABLE]
     returned = [trial for trial in finished if trial.call]
     # An occasional exception says less than a result, or than hanging on most inputs.
-    raise (unmistakable or returned or (finished if len(finished) > 3 else failures[2:]))[0].fault
+    others = finished if len(finished) > 3 else failures[2:]
+    raise (unmistakable or returned or others)[0].fault
 
 
 @kmeans.check(weight=2, gate=True)
@@ -111,11 +112,11 @@ def settles_on_a_fixed_point(student: Student) -> None:
     require_settled(student, student.notes["opening"])
     judged: list[Trial] = []
     for k, X in islice(_plane_problems(student.rng), 60):
-        watch = not judged and affordable(student, 30, at_least=3) > 10
+        watch = not judged and student.affordable("kmeans", 30, at_least=3) > 10
         if (trial := _recorded(student, k, X, watch)).step:
             require_settled(student, trial)
             judged.append(trial)
-        if len(judged) >= affordable(student, 30, at_least=3):
+        if len(judged) >= student.affordable("kmeans", 30, at_least=3):
             break
     if len(judged) < 3:
         raise next(each for each in student.notes["trials"] if each.problem).fault
@@ -129,7 +130,7 @@ def require_settled(student: Student, trial: Trial) -> None:
     if trial.settled:
         return
     sizes = [(2, 6), (2, 8), (2, 12), (3, 12), (3, 20), (3, 30), (3, 40), (3, 60)] * 3
-    sizes = sizes[: affordable(student, len(sizes), at_least=6)]
+    sizes = sizes[: student.affordable("kmeans", len(sizes), at_least=6)]
     more = [attempt(student, k, noise(student.rng, rows)) for k, rows in sizes]
     trials = [each for each in (trial, *more) if each.step]
     steps = [each.step for each in trials if each.step]
@@ -192,7 +193,9 @@ def _require_all_clusters_used(student: Student, judged: list[Trial]) -> None:
 
 def _require_any_width(student: Student, columns: int) -> None:
     trials: list[Trial] = []
-    while len(trials) < 4 and sum(each.settled for each in trials) < affordable(student, 3, 1):
+    while len(trials) < 4 and sum(each.settled for each in trials) < student.affordable(
+        "kmeans", 3, 1
+    ):
         trials.append(attempt(student, 2, noise(student.rng, 60, columns)))
     plots = student.notes["opening"].call.drew
     if columns == 1 and plots and all(isinstance(each.problem, Failed) for each in trials):
@@ -224,7 +227,7 @@ def _crowded(rng: np.random.Generator) -> Problem:
 def survives_an_empty_cluster(student: Student) -> None:
     """It survives a cluster that loses all its points."""
     hint = "What is the mean of a cluster with no points? If you test for that, check your remedy."
-    for run in range(affordable(student, 12, at_least=3)):
+    for run in range(student.affordable("kmeans", 12, at_least=3)):
         k, X = _crowded(student.rng)
         trial = attempt(student, k, student.rng.permutation(X) if run % 2 else X)
         if trial.step and not trial.step.labels.any():
@@ -246,11 +249,13 @@ def _edge(student: Student, k: int, make: Callable[[], np.ndarray]) -> Trial | N
     settled = 0
     while len(broken) < 5:
         trial = attempt(student, k, make())
-        if trial.step and not trial.settled:
+        if trial.settled:
+            settled += 1
+        elif trial.step:
             return trial
-        broken += [trial] * (not trial.step)
-        settled += trial.settled
-        if settled >= affordable(student, 3, at_least=1):
+        else:
+            broken.append(trial)
+        if settled >= student.affordable("kmeans", 3, at_least=1):
             return None
     return None if settled else broken[0]
 

@@ -12,7 +12,7 @@ from clustergrade.kit.judges import Mixture, em_gain, is_tree, lloyd_step
 from clustergrade.kit.plain import as_array, describe
 from clustergrade.kit.plots import curves, merge_heights, shows_tree
 
-from .data import BLOBS, IRIS
+from .data import DATA, IRIS
 
 blobs_elbow = Question("blobs-elbow", later="the other nine values; an unlucky run costs nothing")
 iris_elbow = Question("iris-elbow", later=blobs_elbow.later)
@@ -25,7 +25,8 @@ KS = np.arange(1, 11)
 RELOAD = "Run the cell that loads X again, and use all of X, unscaled."
 
 
-def inertias_of(student: Student, name: str) -> np.ndarray:
+def inertias_of(student: Student, data: str) -> np.ndarray:
+    name = f"{data}_inertias"
     value = student.value(name)
     values = as_array(value)
     if values is None or values.squeeze().ndim != 1 or not np.isfinite(values).all():
@@ -40,17 +41,19 @@ def total_scatter(X: np.ndarray) -> float:
     return float(X.var(axis=0).sum() * len(X))
 
 
-def _starts_at_one_cluster(student: Student, name: str, X: np.ndarray, other: np.ndarray) -> None:
-    values, total = inertias_of(student, name), total_scatter(X)
+@blobs_elbow.check(gate=True, data=["blobs"])
+@iris_elbow.check(gate=True, data=["iris"])
+def inertias_start_at_one(student: Student, data: str) -> None:
+    """`{data}_inertias` has ten values for those data, starting from k=1."""
+    name, values, total = f"{data}_inertias", inertias_of(student, data), total_scatter(DATA[data])
+    other = DATA["iris" if data == "blobs" else "blobs"]
     if np.isclose(values[0], total_scatter(other), rtol=1e-3):
         raise Fault("wrong-data", f"`{name}` comes from the worksheet's other data set.", RELOAD)
     if np.ptp(values) < 0.5 * values.min():
         seen = f"`{name}` hardly changes with k."
         raise Fault("fixed-k", seen, "Does each turn of the loop fit a new model with its own k?")
     if not np.isclose(values[0], total, rtol=1e-3):
-        seen = (
-            f"`{name}` starts at {values[0]:.6g}, which is not the inertia of these data for k=1."
-        )
+        seen = f"`{name}` starts at {values[0]:.6g}, which is not these data's inertia for k=1."
         # On both data sets, a second cluster leaves between a fifth and two thirds.
         shifted = 0.2 < values[0] / total < 0.7 and 0.03 < values[9] / total < 0.055
         if shifted:
@@ -58,10 +61,13 @@ def _starts_at_one_cluster(student: Student, name: str, X: np.ndarray, other: np
         raise Fault("wrong-inertia", seen, f"Keep the inertia itself, for k=1 first. {RELOAD}")
 
 
-def _plots_the_curve(student: Student, name: str) -> None:
-    values = inertias_of(student, name)[: len(KS)]
+@blobs_elbow.check(weight=3, data=["blobs"])
+@iris_elbow.check(weight=3, data=["iris"])
+def curve_is_plotted(student: Student, data: str) -> None:
+    """The plot shows those inertias against k."""
+    values = inertias_of(student, data)[: len(KS)]
     shifted = False
-    for panel in (panel for drawing in student.figures() for panel in drawing):
+    for panel in student.panels():
         for x, y in curves(panel):
             x, y = x[: len(KS)], y[: len(KS)]
             if len(y) < len(KS) or y.min() <= 0 or not np.isclose(y[0], values[0], rtol=1e-3):
@@ -74,32 +80,8 @@ def _plots_the_curve(student: Student, name: str) -> None:
     if shifted:
         seen = "The curve is drawn, but its horizontal axis does not run k = 1, 2, ..., 10."
         raise Fault("k-shifted", seen, "Given only heights, matplotlib counts along from 0.")
-    seen = f"No plot shows `{name}` against k."
+    seen = f"No plot shows `{data}_inertias` against k."
     raise Fault("wrong-plot", seen, "k goes across and inertia goes up. Which list did you plot?")
-
-
-@blobs_elbow.check(gate=True)
-def blobs_inertias_start_at_one(student: Student) -> None:
-    """`blobs_inertias` has ten values for the blobs, starting from k=1."""
-    _starts_at_one_cluster(student, "blobs_inertias", BLOBS, IRIS)
-
-
-@blobs_elbow.check(weight=3)
-def blobs_curve_is_plotted(student: Student) -> None:
-    """The plot shows those inertias against k."""
-    _plots_the_curve(student, "blobs_inertias")
-
-
-@iris_elbow.check(gate=True)
-def iris_inertias_start_at_one(student: Student) -> None:
-    """`iris_inertias` has ten values for iris, starting from k=1."""
-    _starts_at_one_cluster(student, "iris_inertias", IRIS, BLOBS)
-
-
-@iris_elbow.check(weight=3)
-def iris_curve_is_plotted(student: Student) -> None:
-    """The plot shows those inertias against k."""
-    _plots_the_curve(student, "iris_inertias")
 
 
 def predictions(student: Student, model: str) -> np.ndarray:
@@ -187,7 +169,7 @@ def wrong_tree(method: str) -> Fault:
 def each_tree_is_drawn(student: Student) -> None:
     """Each tree has a dendrogram of its own."""
     trees = student.notes["trees"]
-    panels = [panel for drawing in student.figures() for panel in drawing if len(panel.links)]
+    panels = [panel for panel in student.panels() if len(panel.links)]
     drawn = {m: [panel for panel in panels if shows_tree(panel, Z)] for m, Z in trees.items()}
     missing = [method for method in METHODS if not drawn[method]]
     if len(missing) == 3 and len(panels) >= 4:
@@ -232,20 +214,11 @@ def mixture_fits_iris(student: Student) -> None:
         raise Fault("not-converged", seen, "Leave `max_iter` and `tol` at their defaults.")
 
 
-def _read_from_model(student: Student, name: str, expected: np.ndarray) -> None:
-    found = array_of(student, name, expected.shape).reshape(3, -1)
+@gmm.check(part=["means", "covariances"])
+def are_the_models(student: Student, part: str) -> None:
+    """`mixture_{part}` holds its {part}."""
+    expected = getattr(mixture_of(student), part)
+    found = array_of(student, f"mixture_{part}", expected.shape).reshape(3, -1)
     if np.abs(expected.reshape(3, 1, -1) - found).max(axis=2).min(axis=1).max() > 0.006:
-        seen = f"`{name}` does not hold the {name.removeprefix('mixture_')} of `mixture`."
+        seen = f"`mixture_{part}` does not hold the {part} of `mixture`."
         raise Fault("wrong-attribute", seen, 'See "Attributes" in `help(GaussianMixture)`.')
-
-
-@gmm.check()
-def means_are_the_models(student: Student) -> None:
-    """`mixture_means` holds its means."""
-    _read_from_model(student, "mixture_means", mixture_of(student).means)
-
-
-@gmm.check()
-def covariances_are_the_models(student: Student) -> None:
-    """`mixture_covariances` holds its covariances."""
-    _read_from_model(student, "mixture_covariances", mixture_of(student).covariances)

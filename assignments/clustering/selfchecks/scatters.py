@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from clustergrade.kit import Fault, Question, Student
-from clustergrade.kit.figures import Drawing, Panel
+from clustergrade.kit.figures import Panel
 from clustergrade.kit.judges import lloyd_step, same_partition
 from clustergrade.kit.plots import Scatter, marks_at, scatter_of, shows_k_means
 
@@ -55,10 +55,8 @@ def marks_the_centroids(student: Student) -> None:
         if len(set(at) - {-1}) < len(centroids):
             seen = "The plot does not have a mark at every centroid."
             raise Fault("no-centroids", seen, "A centroid is a row. Draw them before `plt.show()`.")
-        styles, others = (
-            {tuple(mark) for mark in panel.marks[rows, 2:]} for rows in (at >= 0, at < 0)
-        )
-        if styles <= others:
+        styles = panel.marks[:, 2:]
+        if set(map(tuple, styles[at >= 0])) <= set(map(tuple, styles[at < 0])):
             seen = "The centroids look just like the points."
             raise Fault("no-centroids", seen, "Give them another marker, size or colour.")
 
@@ -72,8 +70,7 @@ def own_model(student: Student, name: str) -> Colouring:
     return lambda _: False
 
 
-def require_pairs(drawings: list[Drawing], wanted: int, right: Colouring, by: str) -> None:
-    panels = [panel for drawing in drawings for panel in drawing]
+def require_pairs(panels: list[Panel], wanted: int, right: Colouring, by: str) -> None:
     scatters = [scatter for panel in panels if (scatter := scatter_of(panel, IRIS))]
     if not scatters:
         if any(scatter_of(panel, BLOBS) for panel in panels):
@@ -110,17 +107,17 @@ def _by_cluster(student: Student) -> Colouring:
 @iris_scatter.check()
 def two_pairs_by_cluster(student: Student) -> None:
     """Two pairs of features are coloured by k-means cluster."""
-    require_pairs(student.figures(), 2, _by_cluster(student), "k-means cluster")
+    require_pairs(student.panels(), 2, _by_cluster(student), "k-means cluster")
 
 
 @iris_grid.check()
 def six_pairs_in_one_figure(student: Student) -> None:
     """One figure shows all six pairs, coloured by k-means cluster."""
-    drawings, right = student.figures(), _by_cluster(student)
-    for drawing in drawings:
+    right = _by_cluster(student)
+    for drawing in student.figures():
         with suppress(Fault):
-            return require_pairs([drawing], 6, right, "k-means cluster")
-    require_pairs(drawings, 6, right, "k-means cluster")
+            return require_pairs(drawing, 6, right, "k-means cluster")
+    require_pairs(student.panels(), 6, right, "k-means cluster")
     seen = "The six pairs are spread over several figures."
     raise Fault("not-one-figure", seen, "`plt.subplots` makes a grid of axes.", credit=0.5)
 
@@ -136,4 +133,4 @@ def two_pairs_in_three_colours(student: Student) -> None:
             three and not scatter.shows(SPECIES) and not shows_k_means(scatter, IRIS, 3)
         )
 
-    require_pairs(student.figures(), 2, plausible, "mixture component")
+    require_pairs(student.panels(), 2, plausible, "mixture component")

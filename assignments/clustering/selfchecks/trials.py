@@ -6,14 +6,19 @@ from typing import Any
 import numpy as np
 
 from clustergrade.kit import Call, Failed, Fault, Picture, Student
-from clustergrade.kit.expect import changes_input, own_work
+from clustergrade.kit.expect import from_scratch
 from clustergrade.kit.judges import LloydStep, lloyd_step
 from clustergrade.kit.plain import as_array, describe
 
-from .steps import K_MEANS
-
-# Steps (see `Call.steps`) on the opening run, up to which code gets all its runs.
-CHEAP = 1500
+K_MEANS = (
+    "sklearn.cluster.KMeans.fit",
+    "sklearn.cluster.MiniBatchKMeans.",
+    "sklearn.cluster.BisectingKMeans.",
+    "sklearn.cluster._kmeans_single",
+    "sklearn.cluster._labels_inertia",
+    "scipy.cluster.vq.kmeans",
+    "scipy.cluster.vq._kmeans",
+)
 
 
 @dataclass(frozen=True)
@@ -45,37 +50,24 @@ class Trial:
         if self.step is None:
             return f"{where} {self.problem.seen if self.problem else ''}"
         if len(off := self.step.off_centre):
-            found, mean = (
-                np.round(a[off[0]], 2).tolist() for a in (self.step.centroids, self.step.means)
-            )
+            found = self.step.centroids[off[0]].round(2).tolist()
+            mean = self.step.means[off[0]].round(2).tolist()
             return f"{where} centroid {off[0]} is {found}, but the mean of its points is {mean}."
         count = len(self.step.misplaced)
-        return (
-            f"{where} {count} point{' is' if count == 1 else 's are'} nearer to another centroid."
-        )
+        points = "1 point is" if count == 1 else f"{count} points are"
+        return f"{where} {points} nearer to another centroid."
 
 
 def attempt(student: Student, k: int, X: np.ndarray, **options: Any) -> Trial:
     try:
         call = student.call("kmeans", k, X, size=len(X) * (k + 1), **options)
     except Failed as failure:
-        trial = Trial(k, X, problem=failure)
-    else:
-        own_work("kmeans", call, K_MEANS)
-        if call.changed_input:
-            raise changes_input("kmeans")
-        try:
-            trial = Trial(k, X, call, step=_read(call.value, k, X))
-        except Fault as fault:
-            trial = Trial(k, X, call, problem=fault)
-    return trial
-
-
-def affordable(student: Student, runs: int, at_least: int) -> int:
-    """Slow code gets fewer runs, never a lower mark."""
-    if student.seconds_per_call("kmeans") > 2:
-        return at_least
-    return max(at_least, min(runs, runs * CHEAP // max(student.notes["steps"], 1)))
+        return Trial(k, X, problem=failure)
+    value = from_scratch("kmeans", call, K_MEANS)
+    try:
+        return Trial(k, X, call, step=_read(value, k, X))
+    except Fault as fault:
+        return Trial(k, X, call, problem=fault)
 
 
 def _read(value: object, k: int, X: np.ndarray) -> LloydStep:

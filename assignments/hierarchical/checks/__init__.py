@@ -1,6 +1,3 @@
-"""The hidden checks, which are added to the self-checks' questions and never released."""
+"""The declarations and the hidden checks, which are never released."""
 
-from ..selfchecks import QUESTIONS
-from . import by_hand, cereals, scratch
-
-__all__ = ["QUESTIONS", "by_hand", "cereals", "scratch"]
+from . import by_hand, cereals, scratch  # noqa: F401

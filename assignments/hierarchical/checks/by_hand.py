@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from clustergrade.kit import Fault, Student, answers, cut_tree
+from clustergrade.kit import Fault, Student, cut_tree, declare
 from clustergrade.kit.personal import (
     EXAMPLE_ID,
     LEAVES,
@@ -17,29 +17,22 @@ from clustergrade.kit.personal import (
 )
 from reference import hierarchical as reference
 
-from ..selfchecks import by_hand, kmeans
+from ..selfchecks import by_hand
 
-
-def _ticks(student: Student, variable: str, options: tuple[str, ...], hint: str) -> None:
-    given, key = answers.choices(student, variable, options), set(getattr(reference, variable))
-    if given != key:
-        right, wrong = len(given & key), len(given - key)
-        seen = f"`{variable}` has {right} of the true statements, and {wrong} of the false ones."
-        raise Fault("wrong-answer", seen, hint, credit=max(0, right - wrong) / len(key))
-
-
-@kmeans.strengths.check()
-def knows_k_means(student: Student) -> None:
-    """You picked the true statements about k-means."""
-    hint = 'Try to break each "is sure to" with an example, starting with your own poor start.'
-    _ticks(student, "true_of_kmeans", kmeans.ABOUT_KMEANS, hint)
-
-
-@kmeans.strengths.check()
-def knows_trees(student: Student) -> None:
-    """You picked the true statements about agglomerative clustering."""
-    hint = "Think of what you needed, and what you did, when you built a tree by hand."
-    _ticks(student, "true_of_trees", kmeans.ABOUT_TREES, hint)
+for variable, options, hint in [
+    (
+        "true_of_kmeans",
+        ["optimal", "settles", "quick", "convex", "robust", "needs_k"],
+        'Try to break each "is sure to" with an example, starting with your own poor start.',
+    ),
+    (
+        "true_of_trees",
+        ["nested", "random", "cheap", "distances", "unitless", "final"],
+        "Think of what you needed, and what you did, when you built a tree by hand.",
+    ),
+]:
+    key = getattr(reference, variable)
+    declare.answer("strengths", variable, key, options=options, part_marks=True, hint=hint)
 
 
 def _expected(student: Student, method: str) -> list[by_hand.Merge]:
@@ -65,38 +58,36 @@ def _right_merges(given: list[by_hand.Merge], expected: list[by_hand.Merge]) -> 
     ]
 
 
-def _add_check(method: str) -> None:
-    @by_hand.MERGES[method].check()
-    def merges_are_right(student: Student) -> None:
-        """The four merges and their heights are right for your distances."""
-        student.show(distances_table(by_hand.typed_id(student)))
-        given = by_hand.merges_of(student, f"{method}_merges")
-        right = _right_merges(given, _expected(student, method))
-        if all(right):
-            return
-        saved = _saved_distances(student, method)
-        if saved is not None and all(_right_merges(given, _merges(saved, method))):
-            return  # saved output earns no mark, so this only asks a person to look
-        if all(_right_merges(given, _merges(distances_for(EXAMPLE_ID), method))):
-            seen = "These merges are right for the example's distances, and not for your own."
-            hint = "Your distances changed when you typed your id."
-            raise Fault("example-numbers", seen, hint, review="the example's numbers were used")
-        for other in by_hand.MERGES:
-            if all(_right_merges(given, _expected(student, other))):
-                seen = f"These are the merges of {other} linkage, not of {method} linkage."
-                raise Fault("wrong-linkage", seen, "Read the three definitions again.", credit=0.25)
-        if method == "average" and all(_right_merges(given, _expected(student, "weighted"))):
-            seen = "You took the plain mean of two averages, though their clusters differ in size."
-            hint = "Go back to the original table, and average over every pair of objects."
-            raise Fault("unweighted-mean", seen, hint, credit=sum(right) / len(right))
-        seen = f"Merge {right.index(False) + 1} is the first that is not right for your distances."
-        hint = "After each merge, write out a new table of distances between the clusters."
-        # Merges count up to the first mistake: a later one can match someone else's by chance.
-        raise Fault("wrong-merge", seen, hint, credit=right.index(False) / len(right))
+def merges_are_right(student: Student, method: str) -> None:
+    """The four merges and their heights are right for your distances."""
+    student.show(distances_table(by_hand.typed_id(student)))
+    given = by_hand.merges_of(student, f"{method}_merges")
+    right = _right_merges(given, _expected(student, method))
+    if all(right):
+        return
+    saved = _saved_distances(student, method)
+    if saved is not None and all(_right_merges(given, _merges(saved, method))):
+        return  # saved output earns no mark, so this only asks a person to look
+    if all(_right_merges(given, _merges(distances_for(EXAMPLE_ID), method))):
+        seen = "These merges are right for the example's distances, and not for your own."
+        hint = "Your distances changed when you typed your id."
+        raise Fault("example-numbers", seen, hint, review="the example's numbers were used")
+    for other in by_hand.MERGES:
+        if all(_right_merges(given, _expected(student, other))):
+            seen = f"These are the merges of {other} linkage, not of {method} linkage."
+            raise Fault("wrong-linkage", seen, "Read the three definitions again.", credit=0.25)
+    if method == "average" and all(_right_merges(given, _expected(student, "weighted"))):
+        seen = "You took the plain mean of two averages, though their clusters differ in size."
+        hint = "Go back to the original table, and average over every pair of objects."
+        raise Fault("unweighted-mean", seen, hint, credit=sum(right) / len(right))
+    seen = f"Merge {right.index(False) + 1} is the first that is not right for your distances."
+    hint = "After each merge, write out a new table of distances between the clusters."
+    # Merges count up to the first mistake: a later one can match someone else's by chance.
+    raise Fault("wrong-merge", seen, hint, credit=right.index(False) / len(right))
 
 
-for _method in by_hand.MERGES:
-    _add_check(_method)
+for method, question in by_hand.MERGES.items():
+    question.check(method=[method])(merges_are_right)
 
 
 @by_hand.read_a_tree.check()
@@ -112,7 +103,5 @@ def clusters_are_those_below_the_line(student: Student) -> None:
     for k in (len(expected) - 1, len(expected) + 1):
         labels = cut_tree(tree_for(id), k)
         if given == {frozenset(np.array(list(LEAVES))[labels == j]) for j in range(k)}:
-            raise Fault(
-                "cut-off-by-one", f"These {k} clusters are the cut at another height.", hint
-            )
+            raise Fault("cut-off-by-one", f"These {k} clusters are another height's cut.", hint)
     raise Fault("wrong-answer", "These are not the clusters of your dendrogram at 4.5.", hint)

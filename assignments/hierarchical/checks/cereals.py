@@ -1,14 +1,16 @@
 """Hidden checks of the questions on the cereals."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.stats import zscore
 from sklearn.metrics.cluster import contingency_matrix
 
-from clustergrade.kit import Fault, Student, answers, cut_tree, suggest_k
+from clustergrade.kit import Fault, Student, answers, cut_tree, declare, suggest_k
+from clustergrade.kit.declare import Mistake
 from clustergrade.kit.judges import same_partition
 from clustergrade.kit.plots import boxed_leaves, shows_tree
 from reference import hierarchical as reference
@@ -30,11 +32,7 @@ def winner(data: str, method: str) -> int:
     return suggest_k(DATA[data], tree(data, method), 3, 6).best_k
 
 
-@cereals.cereal_vote.check()
-def raw_winner(student: Student) -> None:
-    """`raw_k` is the winner of the vote."""
-    given = answers.number(student, "raw_k")
-    answers.require(given == winner("raw", "single"), "raw_k", given, SAME_X)
+declare.answer("cereal-vote", "raw_k", winner("raw", "single"), hint=SAME_X)
 
 
 @cereals.cereal_vote.check()
@@ -51,12 +49,32 @@ def boxes_hold_the_clusters(student: Student) -> None:
         raise Fault("wrong-boxes", "The boxes do not each hold one whole cluster.")
 
 
-@cereals.dominant.check()
-def names_the_dominant_columns(student: Student) -> None:
-    """You named the two columns."""
-    given = answers.choices(student, "dominant_columns", cereals.COLUMNS)
-    right = given == set(reference.dominant_columns)
-    answers.require(right, "dominant_columns", ", ".join(sorted(given)), "Compare their variances.")
+key, hint = reference.dominant_columns, "Compare their variances."
+declare.answer("dominant", "dominant_columns", key, options=cereals.COLUMNS, hint=hint)
+
+
+def tables(rng: np.random.Generator) -> Iterator[np.ndarray]:
+    X = rng.uniform(0, [1000, 100, 30], (12, 3))
+    yield from (X, X[:3], cereals.RAW)
+
+
+def integers(rng: np.random.Generator) -> Iterator[np.ndarray]:
+    yield rng.integers(0, [1000, 100, 30], (12, 3))
+
+
+mistakes = []
+for ddof in (0, 1):
+    rows, table = partial(zscore, axis=1, ddof=ddof), partial(zscore, axis=None, ddof=ddof)
+    mistakes.append(Mistake(rows, "rows-scaled", "That scales each row. Check `axis`."))
+    mistakes.append(Mistake(table, "table-scaled", "Each column needs its own mean and deviation."))
+require = partial(declare.function, "standardise", reference.standardise, within=1e-4)
+require = partial(
+    require, also_right=[partial(zscore, ddof=1)], forbidden=["scipy.stats", "sklearn"]
+)
+hint = "Each column should end with mean 0 and deviation 1, with the rows still in order."
+require(tables, on="decimals", weight=0, mistakes=mistakes, fault="wrong-scaling", hint=hint)
+hint = "A copy of an integer array holds integers too, and drops every fraction."
+require(integers, on="integers too", credit=0.75, fault="integer-result", hint=hint)
 
 
 @cereals.profiles.check(weight=3)
@@ -104,7 +122,7 @@ def winners_are_right(student: Student) -> None:
                 "not-scaled", "These are the winners for the unscaled data.", "Use `scaled`."
             )
         # Most winners are equal, so one number given four times must not pay.
-        credit = 0.5 * (len(wrong) == 1 and len(set(given.values())) > 1)
+        credit = 0.5 if len(wrong) == 1 and len(set(given.values())) > 1 else 0
         raise Fault(
             "wrong-answer",
             f"The winner for {' and '.join(wrong)} linkage is not right.",
@@ -133,18 +151,7 @@ def table_crosses_single_and_complete(student: Student) -> None:
         raise Fault("wrong-table", seen, "Cut each tree at its own winner.")
 
 
-@cereals.agreement.check()
-def finds_the_linkage_that_agrees(student: Student) -> None:
-    """You found which linkage agrees with single."""
-    given = answers.choice(student, "same_as_single", cereals.OTHER_METHODS)
-    hint = "The same number of clusters need not mean the same clusters."
-    answers.require(given == reference.same_as_single, "same_as_single", given, hint)
-
-
-@cereals.agreement.check()
-def repeats_the_vote(student: Student) -> None:
-    """You found the winner over the wider range."""
-    given = answers.number(student, "wide_range_k")
-    answers.require(
-        given == reference.wide_range_k, "wide_range_k", given, "Change only the range."
-    )
+options = [*METHODS[1:], "none"]
+hint = "The same number of clusters need not mean the same clusters."
+declare.answer("agreement", "same_as_single", reference.same_as_single, options=options, hint=hint)
+declare.answer("agreement", "wide_range_k", reference.wide_range_k, hint="Change only the range.")

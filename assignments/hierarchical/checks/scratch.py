@@ -1,52 +1,70 @@
 """Hidden checks that compare the from-scratch functions with the reference."""
 
-import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from collections.abc import Iterator
+from functools import partial
 
-from clustergrade.kit import Fault, Skipped, Student, split_by_poles
+import numpy as np
+from numpy.random import Generator
+from scipy.spatial.distance import cdist, pdist, squareform
+
+from clustergrade.kit import Fault, Skipped, Student, declare, split_by_poles
+from clustergrade.kit.declare import Mistake
 from clustergrade.kit.judges import is_tree, same_partition
+from clustergrade.kit.libraries import ANY_CLUSTERING
 from clustergrade.trees import first_wrong_merge
 from reference import hierarchical as reference
 
 from ..selfchecks import scratch
 from ..selfchecks.cereals import SCALED
 from ..selfchecks.divisive import divisive, judge_splinter, labels_of, splinter
-from ..selfchecks.scratch import METHODS
+from ..selfchecks.scratch import METHODS, NOT_SQUARED
+
+DISTANCES = {method: getattr(reference, f"{method}_distance") for method in METHODS}
 
 
-def _add_overlap_check(method: str) -> None:
-    def check(student: Student) -> None:
-        if method not in student.notes.get("right", ()):
-            raise Skipped
-        for columns in (1, 2, 4):
-            A, B = (student.rng.uniform(-50, 50, (rows, columns)) for rows in (6, 4))
-            for pair in [(A, B), (A.astype(int), np.vstack([B, A[:1]]).astype(int))]:
-                truth = {each: getattr(reference, f"{each}_distance")(*pair) for each in METHODS}
-                scratch.judge_distance(student, method, *pair, truth)
-
-    check.__name__ = f"{method}_distance_with_overlap"
-    check.__doc__ = f"`{method}_distance` is right for clusters that overlap or hold integers."
-    scratch.cluster_distances.check()(check)
+def apart(rng: Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for rows_a, rows_b, columns in [(3, 4, 2), (1, 3, 2), (4, 4, 5), (2, 1, 1), (1, 1, 3)]:
+        yield rng.uniform(0, 10, (rows_a, columns)), rng.uniform(30, 40, (rows_b, columns))
 
 
-for _method in METHODS:
-    _add_overlap_check(_method)
+def overlapping(rng: Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for columns in (1, 2, 4):
+        A, B = rng.uniform(-50, 50, (6, columns)), rng.uniform(-50, 50, (4, columns))
+        yield A, B
+        yield A.astype(int), np.vstack([B, A[:1]]).astype(int)
+
+
+def _squared(method: str, A: np.ndarray, B: np.ndarray) -> float:
+    if method == "average":
+        return float(cdist(A, B, "sqeuclidean").mean())
+    return float(DISTANCES[method](A, B) ** 2)
+
+
+for method, distance in DISTANCES.items():
+    mistakes = [Mistake(partial(_squared, method), "squared-distances", NOT_SQUARED)]
+    for other in sorted(DISTANCES.keys() - {method}):
+        mistakes.append(
+            Mistake(DISTANCES[other], "wrong-linkage", f"That is the {other} distance.")
+        )
+    hint = "Work a small case with two columns by hand. Check each `axis`."
+    require = partial(declare.function, "cluster-distances", distance, forbidden=ANY_CLUSTERING)
+    require = partial(require, mistakes=mistakes, fault="wrong-distance", hint=hint)
+    require(apart, on="clusters that lie apart", weight=3)
+    require(overlapping, on="clusters that overlap or hold integers", hidden=True)
 
 
 @scratch.agglomerative.check(weight=2)
 def any_tie_break_will_do(student: Student) -> None:
     """It copes with ties and repeated points."""
     runs = scratch.judged_runs(student)
-    sound = [
-        m
-        for m in METHODS
-        if all(
-            is_tree(run.Z, len(run.X)) and run.heights_are_right
-            for run in student.notes["runs"]
-            if run.method == m
-        )
-    ]
-    if not (methods := [method for method in sound if any(run.method == method for run in runs)]):
+    # A method that is wrong without ties has been charged for that already.
+    unsound = {
+        run.method
+        for run in student.notes["runs"]
+        if not (is_tree(run.Z, len(run.X)) and run.heights_are_right)
+    }
+    sound = {run.method for run in runs} - unsound
+    if not (methods := [method for method in METHODS if method in sound]):
         raise Skipped
     for method in methods:
         for rows in (8, 12):
@@ -55,9 +73,8 @@ def any_tie_break_will_do(student: Student) -> None:
             Z = scratch.tree_of(student, X, method)
             if not is_tree(Z, rows) or first_wrong_merge(Z, pdist(X), method) is not None:
                 seen = "Where distances tie or points repeat, a merge does not join two closest clusters."
-                raise Fault(
-                    "ties", seen, "A distance of 0 is a real distance, and two pairs can share one."
-                )
+                hint = "A distance of 0 is a real distance, and two pairs can share one."
+                raise Fault("ties", seen, hint)
 
 
 def _distances(student: Student, count: int) -> np.ndarray:

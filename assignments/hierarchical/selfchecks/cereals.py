@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.stats import zscore
 
 from clustergrade.kit import Fault, Question, Student, Unanswered, answers, cut_tree, load_cereals
-from clustergrade.kit.expect import array_of, returned_array
+from clustergrade.kit.expect import array_of
 from clustergrade.kit.figures import Panel
 from clustergrade.kit.judges import is_tree, lloyd_step
 from clustergrade.kit.plain import as_array, describe
@@ -15,22 +15,15 @@ from clustergrade.kit.plots import boxed_leaves, leaf_labels, merge_heights, sho
 from .scratch import METHODS, NOT_SQUARED
 
 cereal_tree = Question("cereal-tree")
-cereal_vote = Question("cereal-vote", later="the winner of the vote, and the tree that is boxed")
-dominant = Question("dominant", later="whether your answer is right")
-standardise = Question("standardise")
+cereal_vote = Question("cereal-vote", later="the tree that is boxed")
 profiles = Question("profiles", later="whether the labels are the tree's cut at the winner")
 linkages_compared = Question("linkages-compared", later="the winners, and the counts")
-agreement = Question("agreement", later="whether your answers are right")
 
 TABLE = load_cereals()
 RAW, BRANDS, COLUMNS = TABLE.to_numpy(), list(TABLE.index), tuple(TABLE.columns)
 SCALED = zscore(RAW)
 DISTANCES = np.array([vq(RAW, row[None])[1] for row in RAW])
-OTHER_METHODS = (*METHODS[1:], "none")
 AS_GIVEN = "Use all eight columns, unscaled."
-
-answers.ask(dominant, dominant_columns=answers.some_of(COLUMNS))
-answers.ask(agreement, same_as_single=answers.one_of(OTHER_METHODS), wide_range_k=answers.number)
 
 
 @cereal_tree.check()
@@ -73,7 +66,7 @@ def _brands_fit(panel: Panel, Z: np.ndarray) -> bool:
 def dendrogram_has_the_brands(student: Student) -> None:
     """Its dendrogram has the brands on the leaves."""
     Z = _raw_tree(student)
-    panels = [panel for drawing in student.figures() for panel in drawing if shows_tree(panel, Z)]
+    panels = [panel for panel in student.panels() if shows_tree(panel, Z)]
     if not panels:
         raise Fault("wrong-plot", "No plot is the dendrogram of `raw_tree`.")
     if not any(_brands_fit(panel, Z) for panel in panels):
@@ -84,12 +77,7 @@ def dendrogram_has_the_brands(student: Student) -> None:
 
 
 def boxed_trees(student: Student) -> list[Panel]:
-    trees = [
-        each
-        for drawing in student.figures()
-        for each in drawing
-        if len(merge_heights(each)) == len(RAW) - 1
-    ]
+    trees = [panel for panel in student.panels() if len(merge_heights(panel)) == len(RAW) - 1]
     if not (boxed := [panel for panel in trees if len(panel.boxes)]):
         raise Fault(
             "no-boxes", "No dendrogram of the cereals has boxes on it.", "`plot_tree` takes a k."
@@ -110,45 +98,6 @@ def has_a_box_for_each_cluster(student: Student) -> None:
     k = answers.number(student, "raw_k")
     if all(len(boxed_leaves(panel)) != k for panel in boxed_trees(student)):
         raise Fault("wrong-boxes", f"No dendrogram has {k:g} boxes.", "Cut the tree at `raw_k`.")
-
-
-def _standardised(student: Student, X: np.ndarray) -> None:
-    found = returned_array(
-        student, "standardise", X.shape, X, forbidden=("scipy.stats", "sklearn.")
-    )
-
-    def matches(axis: int | None) -> bool:
-        return any(np.allclose(found, zscore(X, axis, ddof), atol=1e-4) for ddof in (0, 1))
-
-    if matches(0):
-        return
-    if matches(1):
-        raise Fault(
-            "rows-scaled", "`standardise` scales each row, not each column.", "Check `axis`."
-        )
-    if matches(None):
-        seen = "`standardise` uses one mean and one deviation for the whole table."
-        raise Fault("table-scaled", seen, "Each column needs its own.")
-    if X.dtype.kind == "i":
-        hint = "A copy of an integer array holds integers too, and drops every fraction."
-        raise Fault(
-            "integer-result", "`standardise` is wrong when X holds integers.", hint, credit=0.75
-        )
-    means, deviations = (
-        np.round(each, 2).tolist() for each in (found.mean(axis=0), found.std(axis=0))
-    )
-    seen = f"The result's columns have means {means} and deviations {deviations}."
-    raise Fault(
-        "wrong-scaling", seen, "They should be 0 and about 1, with the rows still in order."
-    )
-
-
-@standardise.check()
-def columns_are_standardised(student: Student) -> None:
-    """Each column ends with mean 0 and standard deviation 1."""
-    X = student.rng.uniform(0, [1000, 100, 30], (12, 3))
-    for each in (X, X[:3], RAW, X.astype(int)):
-        _standardised(student, each)
 
 
 def scaled_labels_of(student: Student) -> np.ndarray:

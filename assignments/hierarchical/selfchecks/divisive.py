@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from clustergrade.kit import Fault, Name, Question, Student, split_by_poles
-from clustergrade.kit.expect import ANY_CLUSTERING, changes_input, own_work, returned_array
+from clustergrade.kit.expect import from_scratch, returned_array
 from clustergrade.kit.judges import same_partition
 from clustergrade.kit.plain import as_array, describe
 
@@ -31,10 +31,7 @@ def _points(count: int, stride: int) -> list[tuple[int, int]]:
 def splinter_of(student: Student, D: np.ndarray) -> np.ndarray:
     """True for the rows of the group, given as row numbers, as a mask or as (group, rest)."""
     call = student.call("splinter", D, watch=True, size=len(D) ** 2)
-    own_work("splinter", call, ANY_CLUSTERING)
-    if call.changed_input:
-        raise changes_input("splinter")
-    value = call.value
+    value = from_scratch("splinter", call)
     if isinstance(value, list) and value and isinstance(value[0], list | np.ndarray):
         value = value[0]
     rows = as_array([value] if isinstance(value, int) else value)

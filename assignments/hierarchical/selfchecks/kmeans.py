@@ -4,25 +4,16 @@ import numpy as np
 from sklearn.cluster import k_means
 from sklearn.datasets import make_blobs, make_moons
 
-from clustergrade.kit import Fault, Question, Student, answers
+from clustergrade.kit import Fault, Question, Student
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import same_partition
 from clustergrade.kit.plots import scatter_of, shows_k_means
 
 poor_start = Question("poor-start")
 moons = Question("moons")
-strengths = Question("strengths", later="whether your answers are right")
 
 BLOBS, BLOB = make_blobs(90, centers=[[0, 0], [9, 0], [15, 0]], cluster_std=0.7, random_state=1)
 MOONS, MOON = make_moons(200, noise=0.05, random_state=1)
-ABOUT_KMEANS = ("optimal", "settles", "quick", "convex", "robust", "needs_k")
-ABOUT_TREES = ("nested", "random", "cheap", "distances", "unitless", "final")
-
-answers.ask(
-    strengths,
-    true_of_kmeans=answers.some_of(ABOUT_KMEANS),
-    true_of_trees=answers.some_of(ABOUT_TREES),
-)
 
 
 @poor_start.check()
@@ -39,8 +30,7 @@ def start_defeats_k_means(student: Student) -> None:
 @moons.check()
 def moons_are_coloured_by_k_means(student: Student) -> None:
     """The moons are coloured by their two k-means clusters."""
-    panels = [panel for drawing in student.figures() for panel in drawing]
-    scatters = [scatter for panel in panels if (scatter := scatter_of(panel, MOONS))]
+    scatters = [scatter for panel in student.panels() if (scatter := scatter_of(panel, MOONS))]
     if not scatters:
         raise Fault("wrong-data", "No plot shows the moons.", "Run the cell that loads X again.")
     if any(shows_k_means(scatter, MOONS, 2) for scatter in scatters):

@@ -1,4 +1,4 @@
-"""The four cluster distances, and agglomerative clustering."""
+"""Agglomerative clustering."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,48 +10,10 @@ from scipy.spatial.distance import pdist
 from clustergrade.kit import Fault, Question, Skipped, Student
 from clustergrade.kit.expect import returned_array
 
-cluster_distances = Question(
-    "cluster-distances", later="the same functions on clusters that overlap"
-)
 agglomerative = Question("agglomerative", later="data with ties and repeated points")
 
 METHODS = ("single", "complete", "average", "centroid")
 NOT_SQUARED = "Every distance in this worksheet is plain Euclidean distance."
-
-
-def judge_distance(
-    student: Student, method: str, A: np.ndarray, B: np.ndarray, truth: dict[str, float]
-) -> None:
-    name = f"{method}_distance"
-    found = float(returned_array(student, name, (), A, B))
-    if np.isclose(found, truth[method], rtol=1e-5):
-        return
-    seen = f"For shapes {A.shape} and {B.shape}, `{name}` returned {found:.5g}, not {truth[method]:.5g}."
-    for other in METHODS:
-        if np.isclose(found, truth[other], rtol=1e-5):
-            raise Fault("wrong-linkage", seen, f"That is the {other} distance.")
-    if truth[method] ** 2 * 0.9999 <= found <= truth["complete"] ** 2 * 1.0001:
-        raise Fault("squared-distances", seen, NOT_SQUARED)
-    raise Fault(
-        "wrong-distance", seen, "Work a small case with two columns by hand. Check each `axis`."
-    )
-
-
-def _add_distance_check(method: str) -> None:
-    def check(student: Student) -> None:
-        for rows_a, rows_b, columns in [(3, 4, 2), (1, 3, 2), (4, 4, 5), (2, 1, 1), (1, 1, 3)]:
-            # So far apart that every linkage joins them last, at their distance.
-            A = student.rng.uniform(0, 10, (rows_a, columns))
-            B = student.rng.uniform(30, 40, (rows_b, columns))
-            truth = {each: hierarchy.linkage(np.vstack([A, B]), each)[-1, 2] for each in METHODS}
-            judge_distance(student, method, A, B, truth)
-        student.notes.setdefault("right", []).append(method)
-
-    check.__name__, check.__doc__ = (
-        f"{method}_distance_is_right",
-        f"`{method}_distance` is right for clusters that lie apart.",
-    )
-    cluster_distances.check(weight=3)(check)
 
 
 @dataclass(frozen=True)
@@ -122,23 +84,13 @@ def _wrong_heights(wrong: list[Run]) -> Fault:
     return Fault("wrong-heights", seen, hint)
 
 
-def _add_heights_check(method: str) -> None:
-    def check(student: Student) -> None:
-        runs = list(_runs(student, method))
-        student.notes["runs"] += runs
-        if wrong := [run for run in runs if not run.heights_are_right]:
-            raise _wrong_heights(wrong)
-
-    check.__name__, check.__doc__ = (
-        f"{method}_heights",
-        f"The heights are right for {method} linkage.",
-    )
-    agglomerative.check(weight=2)(check)
-
-
-for _method in METHODS:
-    _add_distance_check(_method)
-    _add_heights_check(_method)
+@agglomerative.check(weight=2, method=METHODS)
+def heights(student: Student, method: str) -> None:
+    """The heights are right for {method} linkage."""
+    runs = list(_runs(student, method))
+    student.notes["runs"] += runs
+    if wrong := [run for run in runs if not run.heights_are_right]:
+        raise _wrong_heights(wrong)
 
 
 def judged_runs(student: Student) -> list[Run]:
@@ -150,24 +102,20 @@ def judged_runs(student: Student) -> list[Run]:
     return usable
 
 
-def _children(Z: np.ndarray) -> np.ndarray:
-    return np.sort(Z[:, :2], axis=1)
+def _children(Z: np.ndarray) -> list[str]:
+    return [f"{low + 0.0:.15g} and {high:.15g}" for low, high in np.sort(Z[:, :2], axis=1)]
 
 
 @agglomerative.check(weight=2)
 def clusters_are_numbered(student: Student) -> None:
     """Each row names the two clusters that merge."""
     for run in judged_runs(student):
-        if len(rows := np.flatnonzero((_children(run.Z) != _children(run.expected)).any(axis=1))):
-            found, right = (
-                " and ".join(f"{n:g}" for n in _children(Z)[rows[0]]) for Z in (run.Z, run.expected)
-            )
-            seen = f"{run.about} row {rows[0]} merges clusters {found}, and should merge {right}."
-            raise Fault(
-                "wrong-cluster-numbers",
-                seen,
-                "A merged cluster gets a new number. See the example.",
-            )
+        pairs = zip(_children(run.Z), _children(run.expected), strict=True)
+        for row, (found, right) in enumerate(pairs):
+            if found != right:
+                seen = f"{run.about} row {row} merges clusters {found}, and should merge {right}."
+                hint = "A merged cluster gets a new number. See the example."
+                raise Fault("wrong-cluster-numbers", seen, hint)
 
 
 @agglomerative.check(weight=2)
