@@ -5,7 +5,7 @@ Each is matched by a pattern: the start of a dotted name, in which `*` stands fo
 
 import inspect
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -31,16 +31,17 @@ def packages_of(patterns: Iterable[str]) -> set[str]:
     return {pattern.partition(".")[0] for pattern in patterns}
 
 
-def first_forbidden(called: Iterable[str], patterns: Iterable[str]) -> str | None:
-    """Of the `called` functions that match, the one that the student most likely named."""
+def first_forbidden(called: Iterable[str], patterns: Collection[str]) -> str | None:
+    """The first public function that matches is most likely the one that the student named."""
     matching = [
         function
-        for pattern in patterns
         for function in called
-        if fnmatchcase(f"{function}.", f"{pattern}*")
+        if any(fnmatchcase(f"{function}.", f"{pattern}*") for pattern in patterns)
     ]
-    public = [function for function in matching if "._" not in function]
-    return min(public or matching, key=len, default=None)
+    public = [name for name in matching if "._" not in name.removesuffix(".__init__")]
+    if public:
+        return public[0]
+    return matching[0] if matching else None
 
 
 @cache

@@ -8,7 +8,9 @@ from ..plain import as_array, describe
 from .cases import Arguments, Case
 from .comparing import Comparison, as_numbers, same_shape
 
-LONGEST_VALUE = 110  # characters, beyond which a value is described and not written out
+# A value with more characters or more entries than this is described, and not written out.
+LONGEST_VALUE = 130
+MOST_ENTRIES = 16
 
 
 def written(value: Any) -> str:
@@ -26,7 +28,8 @@ def written(value: Any) -> str:
 
 
 def _is_short(value: Any) -> bool:
-    return len(written(value)) <= LONGEST_VALUE
+    text = written(value)
+    return len(text) <= LONGEST_VALUE and text.count(",") < MOST_ENTRIES
 
 
 def brief(value: Any) -> str:

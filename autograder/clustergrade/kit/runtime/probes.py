@@ -37,12 +37,12 @@ class Watcher:
 
     def __init__(self) -> None:
         self.steps = self._limit = 0
-        self.libraries: set[str] = set()
+        self.libraries: dict[str, None] = {}  # as a set, in the order of first use
         self._packages: Collection[str] = ()
         self._is_importing = False
 
     def run(self, work: Callable[[], Any], packages: Collection[str], by_line: bool) -> Any:
-        self.steps, self.libraries = 0, set()
+        self.steps, self.libraries = 0, {}
         self._packages, self._is_importing = packages, False
         self._limit = MAX_STEPS if by_line else 0
         _settrace(self.entered)
@@ -64,7 +64,7 @@ class Watcher:
             if frame.f_code.co_name == "<module>" and _is_importer(frame.f_back):
                 self._is_importing = True
                 return self._wait_for_import
-            self.libraries.add(library_name(module, frame.f_code.co_qualname))
+            self.libraries[library_name(module, frame.f_code.co_qualname)] = None
         return None
 
     def _wait_for_import(self, _frame: FrameType, event: str, _arg: object) -> Any:
@@ -142,7 +142,7 @@ class Prober:
             if probe["watch"]:
                 value = self.watcher.run(call, probe["watch"], probe["by_line"])
                 reply["steps"] = self.watcher.steps
-                reply["libraries"] = sorted(self.watcher.libraries)[:2000]
+                reply["libraries"] = list(self.watcher.libraries)[:2000]
             else:
                 value = call()
             reply["seconds"] = time.process_time() - started
