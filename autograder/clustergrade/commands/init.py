@@ -5,6 +5,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+from nbgrader import api
+
 from ..content.assignment import SHIPPED, Assignment, assignment_names
 from ..content.loading import CONTENT_FOLDERS
 from ..core.errors import UserError
@@ -87,6 +89,8 @@ def init(folder: Path, names: list[str] | None = None) -> list[str]:
     for place in {folder.resolve(), course.root.resolve()}:
         _ensure_config(place)
         hooks.write(place / CONFIG_FILE)
+    if not names:  # a build would have made it; made later, it would be open for all to read
+        api.Gradebook(course.directory.db_url, course.directory.course_id).close()
     warnings = permissions.put_right(course)
     if "?" in str(course.root) and course.gradebook_file:
         warnings.append(

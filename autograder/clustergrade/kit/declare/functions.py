@@ -10,6 +10,7 @@ import numpy as np
 
 from ..libraries import READY_MADE, patterns_for
 from ..pictures import Picture
+from ..plain import encode
 from ..runtime.questions import Check, Question, gathered_so_far
 from ..runtime.seeding import seed_from
 from ..runtime.student import Student
@@ -18,6 +19,7 @@ from .comparing import Comparison
 from .judging import Diagnosis, FunctionJudge, Rules
 from .recording import record, shows_mistake
 from .shrinking import shrink
+from .telling import is_short
 
 
 @dataclass(frozen=True)
@@ -124,9 +126,20 @@ class _Declared:
         seed = seed_from("self-check", self.rules.name)
         cases = self._cases(np.random.default_rng(seed))
         self._require_telling(cases)
-        if self.is_first and not hidden:
-            self._require_fresh(cases, self._cases(np.random.default_rng(seed + 1)))
         if hidden:
+            return {}
+        others = self._cases(np.random.default_rng(seed + 1))
+        if self.is_first:
+            self._require_fresh(cases, others)
+        # The result for a fixed data set may be the key to another question, so it is kept back.
+        redrawn = [encode(case.arguments.values) for case in others]
+        cases = [
+            case
+            for case in cases
+            if all(map(is_short, case.arguments.values))
+            or encode(case.arguments.values) not in redrawn
+        ]
+        if not cases:
             return {}
         recorded = record(self.rules, self.key, cases)
         if "inputs" in recorded:

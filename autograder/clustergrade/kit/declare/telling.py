@@ -27,20 +27,20 @@ def written(value: Any) -> str:
     return describe(value)
 
 
-def _is_short(value: Any) -> bool:
+def is_short(value: Any) -> bool:
     text = written(value)
     return len(text) <= LONGEST_VALUE and text.count(",") < MOST_ENTRIES
 
 
 def brief(value: Any) -> str:
-    return written(value) if _is_short(value) else describe(value)
+    return written(value) if is_short(value) else describe(value)
 
 
 def given(arguments: Arguments) -> str:
     """Such as "Given `x = [4, 9]` and `X` of shape (30, 2),"."""
     parts = []
     for name, value in zip(arguments.names, arguments.values, strict=True):
-        if _is_short(value):
+        if is_short(value):
             parts.append(f"`{name} = {written(value)}`")
         elif isinstance(value, np.ndarray):
             parts.append(f"`{name}` of shape {value.shape}")
@@ -53,7 +53,7 @@ def given(arguments: Arguments) -> str:
 
 def wrong_result(name: str, case: Case, found: Any, comparison: Comparison) -> str:
     start, expected = f"{given(case.arguments)} `{name}` returned", case.right[0]
-    if _is_short(found) and _is_short(expected):
+    if is_short(found) and is_short(expected):
         return f"{start} {written(found)}, not {written(expected)}."
     array, numbers = as_array(found), as_numbers(expected)
     if array is None or numbers is None or comparison.up_to:
