@@ -203,3 +203,18 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, bytes(data))
     return buffer.getvalue()
+
+
+def write_assignment(root, stubs, reference, **other_files):
+    """An assignment called `sheet`, with a one-point question for each of the `stubs`."""
+    cells = [
+        "# %%\nimport matplotlib.pyplot as plt\nimport numpy as np\nfrom labkit import check\n"
+    ]
+    cells += [f'# %% question="{id}" points=1\n{stub}\n' for id, stub in stubs.items()]
+    sheet = Assignment(root, "sheet")
+    files = {sheet.folder / "worksheet.py": "\n".join(cells), sheet.reference: reference}
+    files |= {sheet.folder / f"{name}.py": text for name, text in other_files.items()}
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return sheet

@@ -110,7 +110,9 @@ def test_the_engine_imports_nothing_that_the_key_leaves_out():
     # These load, save and word things. What they load is in the key itself.
     assert outside == {
         "content/assignment.py",
+        "content/labkit.py",
         "content/notebooks.py",
+        "content/variants.py",
         "core/errors.py",
         "core/files.py",
         "core/flags.py",

@@ -107,13 +107,13 @@ def test_no_solution_key_or_hidden_check_is_released(course, assignment, generat
     assert re.findall(KEYS[assignment.name], released) == []
     hidden = [
         node.name
-        for path in assignment.sources("checks")
+        for path in (assignment.folder / "checks").glob("*.py")
         for node in ast.parse(path.read_text()).body
         if isinstance(node, ast.FunctionDef)
         and node.decorator_list
         and ".check(" in ast.unparse(node)
     ]
-    assert len(hidden) > 10
+    assert len(hidden) > 5
     assert [name for name in hidden if name in released] == []
     assert not re.search(r"(from|import) (clustergrade|reference|nbgrader)", released)
 

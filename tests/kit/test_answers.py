@@ -94,3 +94,31 @@ def test_hedged_and_empty_answers(reader, typed, fault):
     with pytest.raises(Fault) as raised:
         read(getattr(answers, reader), typed, *[METHODS] * reader.startswith("choice"))
     assert raised.value.id == fault
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [
+        ("1,000", 1000),
+        ("12 500", 12500),
+        ("1,234,567", 1234567),
+        ("-1,234.5", -1234.5),
+        ("0,365", 0.365),
+        ("3,14", 3.14),
+        ("3,1416", 3.1416),
+        ("\N{MINUS SIGN}2", -2),
+    ],
+)
+def test_separators(typed, number):
+    assert read(answers.number, typed) == number
+
+
+def test_a_comma_that_could_be_either_is_put_to_a_person():
+    with pytest.raises(Fault, match=r"could be 3141 or 3\.141") as raised:
+        read(answers.number, "3,141")
+    assert raised.value.review
+
+
+def test_a_wrong_name_is_quoted_as_it_was_typed():
+    with pytest.raises(Fault, match='You gave "n_iter_" for'):
+        answers.require(False, "answer", read(answers.name, "km.n_iter_"), "")

@@ -34,7 +34,7 @@ def test_verdicts_are_plain_text(script):
     )
     assert text.startswith("kmeans: passed the self-check\n  ok: Your own code returns")
     assert "Marked after hand-in: the same checks on other data." in text
-    assert "inertia: not right yet\n  wrong-inertia: On 8 points" in text
+    assert "inertia: not right yet\n  wrong-inertia: Given `X = [[" in text
     assert "assign: not answered yet" in text
     assert text.endswith(
         "1 of 19 passed. This is not a mark, and leaves out the written reasons.\n"

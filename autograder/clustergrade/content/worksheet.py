@@ -121,8 +121,10 @@ def _task(cell: PercentCell, earlier: list[Task], report: Report) -> Task:
     if mistake:
         report(f"{cell.where}: {mistake}")
     if mistake or cell.is_broken:
-        id = cell.options.get("question")
-        if not isinstance(id, str) or any(task.id == id for task in earlier):
+        # Even among options that could not be read, the id can usually be made out.
+        meant = re.search(r"question\W+([\w-]+)", str(cell.options))
+        id = meant[1] if meant else ""
+        if not id or any(task.id == id for task in earlier):
             id = f"question-{number}"
         return Task(id, number, id, 0.0, not cell.is_code, "", cell.where, is_broken=True)
     id, points = cell.options["question"], float(cell.options["points"])

@@ -15,6 +15,7 @@ from ..core.errors import UserError
 from ..core.notices import count
 from ..core.records import Result, all_passed
 from ..kit.runtime.questions import distinct_faults
+from ..kit.runtime.student import Failed
 from ..sandbox.host.launcher import Launcher, Sandbox
 from ..sandbox.host.session import OverBudget, Session
 from .grader import SEED
@@ -76,8 +77,13 @@ def _in_the_model_answers(assignment: Assignment, launcher: Launcher) -> list[st
     """A question with no points is left out, since withdrawing it is one way to get past a fault."""
     tasks = [task for task in assignment.code_tasks if task.points and assignment.solved[task.id]]
     failures = _failures(assignment, tasks, launcher, SEED, "does not earn full marks")
-    if failures and (causes := _in_the_given_cells(assignment, launcher)):
-        return causes
+    if failures and (causes := _failures_of_given_cells(assignment, launcher)):
+        # Bad syntax has been reported already, by whatever read the file.
+        return [
+            f"{where}: this given code {failure.what}."
+            for where, failure in causes.items()
+            if failure.kind != "SyntaxError"
+        ]
     rest = [task for task in tasks if task.id not in failures]
     released = replace(assignment, checks="selfchecks")
     failures |= _failures(released, rest, launcher, SELF_CHECK_SEED, "does not pass the self-check")
@@ -116,17 +122,15 @@ def _why(task: Task, assignment: Assignment, result: Result) -> str:
     return " ".join(said + question.notes) or "A check was skipped."
 
 
-def _in_the_given_cells(assignment: Assignment, launcher: Launcher) -> list[str]:
+def _failures_of_given_cells(assignment: Assignment, launcher: Launcher) -> dict[str, Failed]:
     """Run the solved notebook from the top, since a given cell that fails spoils what follows."""
-    path, mistakes = assignment.folder / "worksheet.py", []
+    path, failures = assignment.folder / "worksheet.py", {}
     with closing(Session(launcher, assignment.files)) as session, suppress(OverBudget):
         for cell in assignment.worksheet.cells:
             if cell.kind == "answer":
                 session.run_cell(assignment.solved[cell.id], seed=0)
             elif cell.kind == "setup":
                 for mishap in session.run_cell(cell.source, seed=0).mishaps:
-                    # Bad syntax has been reported already, by whatever read the file.
-                    if mishap.failure and mishap.failure.kind != "SyntaxError":
-                        where = f"{path}, line {cell.line + mishap.line}"
-                        mistakes.append(f"{where}: this given code {mishap.failure.what}.")
-    return mistakes
+                    if mishap.failure:
+                        failures[f"{path}, line {cell.line + mishap.line}"] = mishap.failure
+    return failures
