@@ -15,21 +15,27 @@ from typing import Any
 
 from ..content.worksheet import KIT
 from ..core.files import digest
+from .zips import zip_members
 
 MB = 2**20
 MAX_BYTES = 200 * MB  # in all, with archives expanded
 MAX_FILES = 2000
 MAX_FOLDER_DEPTH = 20
 MAX_ARCHIVE_DEPTH = 3
-# Only for these does zipfile stop expanding at the size that was declared.
-BOUNDED_PACKING = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own
+# The receipts are the two files that nbgrader itself adds to a submitted folder.
+TIMESTAMP_FILE = "timestamp.txt"
+SECRET_FILE = "submission_secret.txt"
+RECEIPTS = (TIMESTAMP_FILE, SECRET_FILE)
+_RECEIPT_SIZE_LIMIT = 4096
 DATA = (".csv", ".tsv", ".data", ".json", ".npy", ".npz")
 READ_BY_CODE = (*DATA, ".py", ".txt", ".xlsx")  # what a student's code may open or import
 _NOT_A_FILE = "is a link or a device, not a file"
 _CLUTTER = {"__MACOSX", "__pycache__", ".git", ".venv", "venv", ".DS_Store"}
-_OURS = {KIT, "feedback"}  # folders that the student was sent
-_UNPACKERS: dict[bytes, Callable[..., Any]] = {
+_SENT_FOLDERS = {KIT, "feedback"}  # folders that the student was sent
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_ZIP_ENTRY_SIGNATURE = b"PK\x01\x02"  # starts each entry in a zip's table of contents
+# How to open a compressed file, by the bytes that it starts with.
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
@@ -39,7 +45,7 @@ _DOCUMENTS_IN_ZIPS = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".npz
 
 
 class Unreadable(Exception):
-    """The message completes a sentence about the file or folder."""
+    """A file or folder cannot be read. The message is a sentence's ending, such as "is a link"."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +56,18 @@ class File:
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self._bytes, self._files = MAX_BYTES, MAX_FILES
+    """Reads one submission, counting its files and bytes against the limits as it goes."""
 
-    def spend(self, size: int = 0) -> None:
-        self._bytes -= size
-        self._files -= 1
-        if self._bytes < 0:
+    def __init__(self) -> None:
+        self._bytes_left = MAX_BYTES
+        self._files_left = MAX_FILES
+
+    def count_file(self, size: int = 0) -> None:
+        self._bytes_left -= size
+        self._files_left -= 1
+        if self._bytes_left < 0:
             raise Unreadable(f"holds more than {MAX_BYTES // MB} MB")
-        if self._files < 0:
+        if self._files_left < 0:
             raise Unreadable(f"holds more than {MAX_FILES} files")
 
     def walk(self, folder: Path, prefix: str = "") -> Iterator[File]:
@@ -68,7 +77,7 @@ class _Reader:
             if is_clutter(path.name) or prefix + path.name in RECEIPTS:
                 continue
             if path.is_dir() and not path.is_symlink():
-                self.spend()
+                self.count_file()
                 yield from self.walk(path, f"{prefix}{path.name}/")
             elif may_be_work((prefix + path.name).split("/")):
                 yield self.read(path, prefix + path.name)
@@ -76,7 +85,7 @@ class _Reader:
     def read(self, path: Path, name: str) -> File:
         name = os.fsencode(name).decode(errors="replace")
         status = path.lstat()
-        self.spend(status.st_size)
+        self.count_file(status.st_size)
         if not stat.S_ISREG(status.st_mode):
             return File(name, b"", _NOT_A_FILE)
         try:
@@ -86,11 +95,11 @@ class _Reader:
             return File(name, b"", f"cannot be opened ({error.strerror})")
 
     def expand(self, file: File, depth: int = 0) -> list[File]:
-        if file.data.startswith(b"PK\x03\x04") and not file.name.lower().endswith(
-            _DOCUMENTS_IN_ZIPS
-        ):
+        """Return the files in an archive and in any archives inside it, or else the file itself."""
+        is_document = file.name.lower().endswith(_DOCUMENTS_IN_ZIPS)
+        if file.data.startswith(_ZIP_SIGNATURE) and not is_document:
             unpack = self._unzip
-        elif file.data.startswith(tuple(_UNPACKERS)) or _is_tar(file.data):
+        elif file.data.startswith(tuple(_DECOMPRESSORS)) or _is_tar(file.data):
             unpack = self._untar
         elif file.data.startswith(_OTHER_ARCHIVES):
             return [File(file.name, b"", "is a kind of archive that the grader cannot open")]
@@ -104,44 +113,55 @@ class _Reader:
             raise
         except Exception:  # the unpackers have no common exception
             return [File(file.name, b"", "is a damaged, locked or unusual archive")]
-        return [inner for member in members for inner in self.expand(member, depth + 1)]
+        return self.expand_all(members, depth + 1)
+
+    def expand_all(self, files: list[File], depth: int = 0) -> list[File]:
+        return [inner for file in files for inner in self.expand(file, depth)]
 
     def _unzip(self, file: File) -> Iterator[File]:
-        if file.data.count(b"PK\x01\x02") > 50 * MAX_FILES:
+        # zipfile loads the whole table of contents at once, so a huge one is refused unopened.
+        # The margin is for clutter, such as a virtual environment, which does not count as files.
+        if file.data.count(_ZIP_ENTRY_SIGNATURE) > 50 * MAX_FILES:
             raise Unreadable(f"holds more than {MAX_FILES} files")
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-            for entry in archive.infolist():
-                parts = PurePosixPath(entry.filename.replace("\\", "/")).parts
-                if entry.is_dir() or not may_be_work(parts):
+            for member in zip_members(archive):
+                parts = PurePosixPath(member._info.filename.replace("\\", "/")).parts
+                if member.is_folder or not may_be_work(parts):
                     continue
-                self.spend(entry.file_size)
-                if entry.compress_type not in BOUNDED_PACKING:
-                    raise NotImplementedError
-                with archive.open(entry) as member:
-                    yield File("/".join([file.name, *parts]), member.read(entry.file_size))
+                self.count_file(member.size)
+                yield File("/".join([file.name, *parts]), member.read())
 
     def _untar(self, file: File) -> Iterator[File]:
-        """A tar file, packed or not, or one packed file. Nothing says how large it will be."""
-        data = file.data
-        for start, open_packed in _UNPACKERS.items():
-            if file.data.startswith(start):
-                with open_packed(io.BytesIO(file.data)) as packed:
-                    data = packed.read(self._bytes + 1)
-                self.spend(len(data))
+        """Yield the files in a tar, which may be compressed, or the content of a compressed file."""
+        data = self._decompress(file.data)
         if not _is_tar(data):
-            yield File(file.name.rpartition(".")[0] or file.name, data)
+            without_extension = file.name.rpartition(".")[0]
+            yield File(without_extension or file.name, data)
             return
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
             for entry in archive:
                 parts = PurePosixPath(entry.name).parts
                 if entry.isdir() or not may_be_work(parts):
                     continue
-                self.spend(entry.size if entry.issparse() else 0)
-                name, member = (
-                    "/".join([file.name, *parts]),
-                    entry.isfile() and archive.extractfile(entry),
-                )
-                yield File(name, member.read()) if member else File(name, b"", _NOT_A_FILE)
+                # The tar's bytes are counted already. Only a sparse file grows when it is read.
+                self.count_file(entry.size if entry.issparse() else 0)
+                name = "/".join([file.name, *parts])
+                content = archive.extractfile(entry) if entry.isfile() else None
+                if content is None:
+                    yield File(name, b"", _NOT_A_FILE)
+                else:
+                    yield File(name, content.read())
+
+    def _decompress(self, data: bytes) -> bytes:
+        """Undo gzip, bzip2 or xz compression. Any other data is returned as it is."""
+        for signature, open_compressed in _DECOMPRESSORS.items():
+            if data.startswith(signature):
+                # These formats do not declare their size, so reading stops just past the limit.
+                with open_compressed(io.BytesIO(data)) as compressed:
+                    expanded: bytes = compressed.read(self._bytes_left + 1)
+                self.count_file(len(expanded))
+                return expanded
+        return data
 
 
 def _is_tar(data: bytes) -> bool:
@@ -153,12 +173,19 @@ def is_clutter(name: str) -> bool:
 
 
 def may_be_work(parts: Sequence[str]) -> bool:
-    """Of a file's path. In a folder that we sent, only a notebook can be the student's."""
-    is_ours = not _OURS.isdisjoint(parts[:-1]) and not parts[-1].lower().endswith(".ipynb")
-    return not is_ours and not any(map(is_clutter, parts))
+    """Whether the file at this path could be the student's own work.
+
+    Students often hand back the folders that they were sent. In those, only a notebook counts.
+    """
+    if any(is_clutter(part) for part in parts):
+        return False
+    if any(folder in _SENT_FOLDERS for folder in parts[:-1]):
+        return parts[-1].lower().endswith(".ipynb")
+    return True
 
 
 def _without_following(path: str, flags: int) -> int:
+    """Open a file without following a link or waiting on a pipe, where the system allows that."""
     return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
 
 
@@ -171,27 +198,30 @@ def read_files(path: Path, expand: bool = True) -> list[File]:
         files = list(reader.walk(path)) if path.is_dir() else [reader.read(path, path.name)]
     except OSError as error:
         raise Unreadable(f"cannot be opened ({error.strerror})") from None
-    return [inner for file in files for inner in reader.expand(file)] if expand else files
+    return reader.expand_all(files) if expand else files
 
 
 def unpacked(contents: Mapping[str, bytes]) -> list[File]:
-    """Files that are already in memory, with their archives expanded."""
-    reader = _Reader()
-    return [inner for name, data in contents.items() for inner in reader.expand(File(name, data))]
+    """Return files that are already in memory, with their archives expanded."""
+    return _Reader().expand_all([File(name, data) for name, data in contents.items()])
 
 
 def read_receipts(folder: Path) -> dict[str, bytes]:
-    """nbgrader's timestamp and secret, byte for byte."""
-    paths = [] if folder.is_symlink() else [folder / name for name in RECEIPTS]
-    files = [
-        _Reader().read(path, path.name)
-        for path in paths
-        if os.path.lexists(path) and path.lstat().st_size < 4096
-    ]
-    return {file.name: file.data for file in files if not file.problem}
+    """Return nbgrader's timestamp and secret by file name, leaving out any that cannot be read."""
+    if folder.is_symlink():
+        return {}
+    receipts = {}
+    for name in RECEIPTS:
+        path = folder / name
+        if os.path.lexists(path) and path.lstat().st_size < _RECEIPT_SIZE_LIMIT:
+            file = _Reader().read(path, name)
+            if not file.problem:
+                receipts[name] = file.data
+    return receipts
 
 
 def fingerprint(folder: Path) -> str:
+    """Return a digest that changes whenever the files in a submitted folder do."""
     try:
         files = read_files(folder, expand=False)
     except Unreadable as reason:

@@ -1,7 +1,6 @@
 """The files of a download, zipped or unpacked. They are listed and vetted first, and read later."""
 
 import os
-import re
 import stat
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -11,28 +10,23 @@ from functools import partial
 from pathlib import Path
 
 from ..core.errors import UserError
-from ..intake.folder import (
-    BOUNDED_PACKING,
-    MAX_BYTES,
-    MAX_FOLDER_DEPTH,
-    MB,
-    is_clutter,
-    may_be_work,
-)
+from ..intake.folder import MAX_BYTES, MAX_FOLDER_DEPTH, MB, is_clutter, may_be_work
+from ..intake.zips import UnreadableMember, ZipMember, zip_members
 from .encoding import decoded
 
 MAX_FILES = 100_000
 MAX_TOTAL = 4096 * MB
-MAX_EXPANSION = 200  # notebooks shrink about tenfold
-_UTF8_NAME, _LOCKED = 0x800, 0x1
+MAX_EXPANSION = 200  # times the zip's own size; honest notebooks shrink only about tenfold
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One file in a download. `parts` is its path, split into folders and name."""
+
     parts: tuple[str, ...]
     size: int
     read: Callable[[], bytes]
-    age: int | None = None  # in a zip, orders the versions of one file
+    modified: int | None = None  # known only in a zip; a later version has a greater number
 
     @property
     def name(self) -> str:
@@ -40,47 +34,53 @@ class Entry:
 
 
 class _Refused(Exception):
-    """The message completes a sentence about the download."""
+    """The download is unsafe or damaged. The message ends a sentence that starts with its path."""
 
 
 @contextmanager
 def open_download(path: Path) -> Iterator[list[Entry]]:
+    """List the files in a zip or a folder. They can be read until the `with` block ends."""
     if not path.exists():
         raise UserError(f"There is no file or folder {path}.")
     try:
         if path.is_dir():
-            yield _within_limits(_walk(path, ()), MAX_TOTAL)
+            yield _within_limits(_folder_entries(path, ()), MAX_TOTAL)
         else:
             with _open_zip(path) as archive:
                 room = min(MAX_TOTAL, max(MAX_BYTES, MAX_EXPANSION * path.stat().st_size))
-                yield _within_limits(_members(archive), room)
+                yield _within_limits(_zip_entries(archive), room)
     except _Refused as cause:
         raise UserError(f"{path} {cause}. Nothing was imported.") from None
 
 
 def _within_limits(entries: Iterable[Entry], room: int) -> list[Entry]:
-    found, total = [], 0
-    for entry in (each for each in entries if may_be_work(each.parts)):
-        found.append(entry)
-        total += entry.size
+    """Return the entries that may be work, in order. Together they must fit in `room` bytes."""
+    accepted = []
+    total_size = 0
+    for entry in entries:
+        if not may_be_work(entry.parts):
+            continue
+        accepted.append(entry)
+        total_size += entry.size
         if entry.size > MAX_BYTES:
             raise _Refused(f"holds a file of over {MAX_BYTES // MB} MB, {entry.name}")
-        if total > room:
+        if total_size > room:
             raise _Refused(f"expands to more than {room // MB} MB")
-        if len(found) > MAX_FILES:
+        if len(accepted) > MAX_FILES:
             raise _Refused(f"holds more than {MAX_FILES:,} files")
         if len(entry.parts) > MAX_FOLDER_DEPTH:
             raise _Refused(f"has folders more than {MAX_FOLDER_DEPTH} deep")
-    return sorted(found, key=lambda entry: entry.parts)
+    return sorted(accepted, key=lambda entry: entry.parts)
 
 
-def _walk(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
+def _folder_entries(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
     for path in folder.iterdir():
         if is_clutter(path.name):
             continue
-        parts, status = (*above, decoded(os.fsencode(path.name))[0]), path.lstat()
+        parts = (*above, decoded(os.fsencode(path.name)).text)
+        status = path.lstat()
         if stat.S_ISDIR(status.st_mode):
-            yield from _walk(path, parts)
+            yield from _folder_entries(path, parts)
         elif stat.S_ISREG(status.st_mode):
             yield Entry(parts, status.st_size, path.read_bytes)
         else:
@@ -96,29 +96,21 @@ def _open_zip(path: Path) -> zipfile.ZipFile:
         raise _Refused("is neither a folder nor a whole zip") from None
 
 
-def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for member in archive.infolist():
-        name = member.filename
-        if not member.flag_bits & _UTF8_NAME:  # macOS and Linux write UTF-8 without saying so
-            name = decoded(name.encode("cp437", "replace"), "cp437")[0]
-        parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
-        if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
-            raise _Refused(f"holds a path that leads out of it, {name}")
-        if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
-            raise _Refused(f"holds a link or a device, {name}")
-        if member.flag_bits & _LOCKED or member.compress_type not in BOUNDED_PACKING:
-            raise _Refused(f"holds a locked or unusually packed file, {name}")
-        if parts and not name.endswith(("/", "\\")):
-            yield Entry(parts, member.file_size, partial(_read, archive, member), _age(member))
+def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    """Yield the zip's files. No LMS writes an unsafe member, so one of those refuses the whole."""
+    for member in zip_members(archive):
+        if member.leads_outside:
+            raise _Refused(f"holds a path that leads out of it, {member.name}")
+        if member.is_link_or_device:
+            raise _Refused(f"holds a link or a device, {member.name}")
+        if not member.can_be_expanded:
+            raise _Refused(f"holds a locked or unusually packed file, {member.name}")
+        if not member.is_folder:
+            yield Entry(member.parts, member.size, partial(_read, member), member.modified)
 
 
-def _age(member: zipfile.ZipInfo) -> int:
-    return int("".join(f"{field:02}" for field in member.date_time))
-
-
-def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def _read(member: ZipMember) -> bytes:
     try:
-        with archive.open(member) as file:
-            return file.read(member.file_size + 1)  # reaching the end checks the CRC
-    except Exception:  # zipfile and zlib have no common exception
-        raise _Refused(f"is damaged at {member.filename}; download it again") from None
+        return member.read()
+    except UnreadableMember:
+        raise _Refused(f"is damaged at {member.name}; download it again") from None

@@ -65,7 +65,9 @@ def _named(entries: list[Entry], matches: Callable[[str], object]) -> Iterator[_
 
 def _date_by_files(download: Download) -> None:
     for attempt in download.attempts.values():
-        attempt.order = max((entry.age for _, entry in attempt.files if entry.age), default=None)
+        attempt.order = max(
+            (entry.modified for _, entry in attempt.files if entry.modified), default=None
+        )
 
 
 def _moodle(download: Download, named: list[_Named], _people: People) -> None:

@@ -1,9 +1,15 @@
-"""Sheets, receipts and file names do not say how they are encoded."""
+"""Guessing the encoding of sheets, receipts and file names, which do not declare one."""
+
+from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
 
-def decoded(data: bytes, legacy: str = "windows-1252") -> tuple[str, str]:
-    """The text without any byte-order mark, and the encoding that gives the bytes back."""
-    found = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"])
-    return found.unicode_markup or "", found.original_encoding or "utf-8"
+class Decoded(NamedTuple):
+    text: str  # without any byte-order mark
+    encoding: str  # turns the text back into the same bytes
+
+
+def decoded(data: bytes) -> Decoded:
+    guess = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return Decoded(guess.unicode_markup or "", guess.original_encoding or "utf-8")
