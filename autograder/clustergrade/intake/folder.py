@@ -125,11 +125,10 @@ class _Reader:
             raise Unreadable(f"holds more than {MAX_FILES} files")
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             for member in zip_members(archive):
-                parts = PurePosixPath(member._info.filename.replace("\\", "/")).parts
-                if member.is_folder or not may_be_work(parts):
+                if member.is_folder or not may_be_work(member.parts):
                     continue
                 self.count_file(member.size)
-                yield File("/".join([file.name, *parts]), member.read())
+                yield File("/".join([file.name, *member.parts]), member.read())
 
     def _untar(self, file: File) -> Iterator[File]:
         """Yield the files in a tar, which may be compressed, or the content of a compressed file."""
