@@ -18,7 +18,7 @@ def _duration(seconds: float) -> str:
 
 @cache
 def templates(page: str) -> Environment:
-    """`page` is "feedback", "marking" or "report"."""
+    """Return the templates of `page`, which is "feedback", "marking" or "report"."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(f"{__package__}.{page}"), PackageLoader(__package__)]),
         autoescape=True,

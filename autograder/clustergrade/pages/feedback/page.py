@@ -33,7 +33,7 @@ def render_page(
 
 
 def stamp(worksheet: Worksheet, key: str, marks: Marks) -> str:
-    """Changes with anything that the page shows."""
+    """Return a digest of all that a page shows. Each page carries it, to show when it is stale."""
     return digest([worksheet.fingerprint, key, marks, of_package("pages", "core/flags.py")])
 
 

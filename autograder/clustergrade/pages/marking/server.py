@@ -24,23 +24,23 @@ from .views import Json, MarkingViews
 MAX_REQUEST = 2**20
 
 
-class _View(msgspec.Struct):
+class _CardsRequest(msgspec.Struct):
     view: str
 
 
-class _Work(msgspec.Struct):
+class _WorkRequest(msgspec.Struct):
     question: str
     student: str
 
 
-class _Decide(msgspec.Struct):
+class _DecideRequest(msgspec.Struct):
     question: str
     versions: Annotated[dict[str, str], msgspec.Meta(min_length=1)]
     rubric: str
     decision: Decision
 
 
-class _SetItem(msgspec.Struct):
+class _SetItemRequest(msgspec.Struct):
     question: str
     rubric: str
     position: int
@@ -48,6 +48,7 @@ class _SetItem(msgspec.Struct):
 
 
 def _from_another_site(request: Request) -> bool:
+    """Whether the browser says that a page on some other site made this request."""
     if site := request.headers.get("sec-fetch-site"):
         return site != "same-origin"
     origin = request.headers.get("origin")
@@ -59,7 +60,7 @@ def application(views: MarkingViews, key: str) -> Starlette:
     def has_key(given: str) -> bool:
         return secrets.compare_digest(given.encode(errors="replace"), key.encode())
 
-    def decide(asked: _Decide) -> Json:
+    def decide(asked: _DecideRequest) -> Json:
         chosen = Decision(
             tuple(sorted(set(asked.decision.items))),
             asked.decision.score,
@@ -69,12 +70,14 @@ def application(views: MarkingViews, key: str) -> Starlette:
         saved = views.marks.decide(asked.question, asked.versions, asked.rubric, chosen)
         return {"card": views.card(asked.question, saved)} | views.overview()
 
-    def set_item(asked: _SetItem) -> Json:
+    def set_item(asked: _SetItemRequest) -> Json:
         views.marks.set_item(asked.question, asked.rubric, asked.position, asked.item)
         return {}
 
     def api(name: str, shape: type, act: Callable[[Any], Json]) -> Route:
-        # Handlers do not await while they use the database, so this process has one writer.
+        """Return a route that decodes the request's body as `shape`, and replies with `act`'s JSON."""
+
+        # `act` is not awaited, so no two requests ever use the database at the same time.
         async def respond(request: Request) -> Response:
             if _from_another_site(request) or not has_key(request.headers.get("x-key", "")):
                 return JSONResponse(
@@ -121,10 +124,10 @@ def application(views: MarkingViews, key: str) -> Starlette:
 
     return Starlette(
         routes=[
-            api("cards", _View, lambda asked: views.cards(asked.view)),
-            api("work", _Work, lambda asked: views.work(asked.question, asked.student)),
-            api("decide", _Decide, decide),
-            api("item", _SetItem, set_item),
+            api("cards", _CardsRequest, lambda asked: views.cards(asked.view)),
+            api("work", _WorkRequest, lambda asked: views.work(asked.question, asked.student)),
+            api("decide", _DecideRequest, decide),
+            api("item", _SetItemRequest, set_item),
             _under_any_prefix("", page, "GET"),
         ]
     )
@@ -133,18 +136,23 @@ def application(views: MarkingViews, key: str) -> Starlette:
 def _under_any_prefix(
     path: str, respond: Callable[[Request], Awaitable[Response]], method: str
 ) -> Route:
-    """A proxy, such as JupyterHub's, may or may not strip its own part of the path."""
+    """Return a route for any URL that ends in `path`.
+
+    A proxy, such as JupyterHub's, may or may not strip its own part of the path.
+    """
     return Route("/{prefix:path}" + path, respond, methods=[method])
 
 
 def serve(views: MarkingViews, port: int, ready: Callable[[int, str], None]) -> None:
+    """Serve until Ctrl-C. `ready` is called with the port and the key once the port is open."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise UserError(
             f"Port {port} cannot be used ({error.strerror}); choose another with --port."
         ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
+    # Without this, TCP holds each small reply back for about 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     key = secrets.token_urlsafe(24)
     server = uvicorn.Server(
         uvicorn.Config(application(views, key), log_level="warning", lifespan="off")

@@ -1,8 +1,7 @@
 """The figures of the class report, and its page."""
 
 import statistics
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ...content.worksheet import Task, Worksheet
@@ -10,6 +9,7 @@ from ...core.records import UNPLACED, Marks, Result
 from ...grading.scores import automatic_score, reasons_to_look
 from ...kit.runtime.questions import Outcome
 from ..rendering import templates
+from ..totals import has_any_score, histogram
 from .likeness import Answer, Match, common_limit, matches
 
 MAX_MISTAKES = 12
@@ -26,7 +26,7 @@ class QuestionFigures:
     discrimination: float | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Mistake:
     task: Task
     count: int
@@ -37,67 +37,80 @@ class Mistake:
 def question_figures(
     task: Task, marks: Mapping[str, Marks], results: Mapping[str, Result]
 ) -> QuestionFigures:
-    """Discrimination is the correlation of this question's mark with the total of the others."""
-    scored = [
-        (score, each.earned - score)
-        for each in marks.values()
-        if (score := each.questions[task.id].score) is not None
-    ]
+    """Return how the class did on one question.
+
+    Discrimination is the correlation of this question's mark with the total of the others.
+    """
+    scores, other_totals = [], []
+    for student_marks in marks.values():
+        score = student_marks.questions[task.id].score
+        if score is not None:
+            # Rounding stops floating-point noise from passing for a difference between students.
+            scores.append(round(score, 6))
+            other_totals.append(round(student_marks.earned - score, 6))
     blank = sum(
-        each.questions[task.id].blank and automatic_score(task, each) is not None
-        for each in results.values()
+        result.questions[task.id].blank and automatic_score(task, result) is not None
+        for result in results.values()
     )
-    own, rest = [round(score, 6) for score, _ in scored], [round(others, 6) for _, others in scored]
-    varied = len(scored) > 2 and len(set(own)) > 1 and len(set(rest)) > 1
-    # Until a person starts, the only prose with a mark is the blanks.
-    mean = statistics.fmean(own) / task.points if len(own) > blank * task.prose else None
-    return QuestionFigures(
-        task, len(scored), blank, mean, statistics.correlation(own, rest) if varied else None
-    )
+    # Until a person starts marking, the only prose with a score is the blanks, whose mean is 0.
+    only_blanks_marked = task.prose and len(scores) <= blank
+    mean = None
+    if scores and not only_blanks_marked:
+        mean = statistics.fmean(scores) / task.points
+    discrimination = None
+    if len(scores) > 2 and len(set(scores)) > 1 and len(set(other_totals)) > 1:
+        discrimination = statistics.correlation(scores, other_totals)
+    return QuestionFigures(task, len(scores), blank, mean, discrimination)
 
 
-def commonest(worksheet: Worksheet, results: Mapping[str, Result], choices: bool) -> list[Mistake]:
-    """Named mistakes by their id or, with `choices`, wrong answers by what was answered."""
-    counts: Counter[tuple[Task, str]] = Counter()
-    examples: dict[tuple[Task, str], tuple[Outcome, str]] = {}
+def _named_mistake(outcome: Outcome) -> str | None:
+    """Group outcomes by the fault that a check named."""
+    return None if outcome.fault in ("", "not-attempted", "wrong-answer") else outcome.fault
+
+
+def _wrong_choice(outcome: Outcome) -> str | None:
+    """Group answers that are simply wrong by what was answered."""
+    return outcome.seen if outcome.fault == "wrong-answer" else None
+
+
+def commonest(
+    worksheet: Worksheet, results: Mapping[str, Result], group_of: Callable[[Outcome], str | None]
+) -> list[Mistake]:
+    """Return the mistakes that the most students made, each with a short answer as an example.
+
+    `group_of` says which outcomes are the same mistake, and gives None for those to leave out.
+    """
+    mistakes: dict[tuple[Task, str], Mistake] = {}
     for result in results.values():
         for task in worksheet.tasks:
             question = result.questions[task.id]
-            faults = [each for each in question.outcomes if each.fault not in ("", "not-attempted")]
-            found = {
-                (task, each.seen if choices else each.fault): each
-                for each in faults
-                if (each.fault == "wrong-answer") == choices
-            }
-            counts.update(found.keys())
-            for kind, outcome in found.items():
-                if (
-                    kind not in examples
-                    or len(question.answer) < len(examples[kind][1])
-                    or not examples[kind][1]
-                ):
-                    examples[kind] = (outcome, question.answer)
-    return [
-        Mistake(kind[0], count, *examples[kind]) for kind, count in counts.most_common(MAX_MISTAKES)
-    ]
+            # A student counts once for a mistake, however many checks found it.
+            outcomes = {group_of(outcome): outcome for outcome in question.outcomes}
+            for group, outcome in outcomes.items():
+                if group is None:
+                    continue
+                mistake = mistakes.setdefault((task, group), Mistake(task, 0, outcome, ""))
+                mistake.count += 1
+                if not mistake.answer or len(question.answer) < len(mistake.answer):
+                    mistake.example, mistake.answer = outcome, question.answer
+    return sorted(mistakes.values(), key=lambda mistake: mistake.count, reverse=True)[:MAX_MISTAKES]
 
 
 def alike_pairs(worksheet: Worksheet, results: Mapping[str, Result]) -> list[list[Match]]:
-    """The matches of each pair of students, the most alike pair first."""
+    """Return the matches of each pair of students, the most alike pair first."""
+    code_questions = [task.id for task in worksheet.tasks if not task.prose]
     answers = []
     for student, result in sorted(results.items()):
-        code = {
-            task.id: result.questions[task.id].answer for task in worksheet.tasks if not task.prose
-        }
-        answers += [
-            Answer(student, id, text)
-            for id, text in (code | {UNPLACED: result.unplaced}).items()
-            if text
-        ]
+        for question in code_questions:
+            if code := result.questions[question].answer:
+                answers.append(Answer(student, question, code))
+        if result.unplaced:
+            answers.append(Answer(student, UNPLACED, result.unplaced))
+    given = [cell.source for cell in worksheet.cells if cell.kind != "text"]
     pairs: dict[tuple[str, str], list[Match]] = {}
-    for match in matches(answers, (cell.source for cell in worksheet.cells if cell.kind != "text")):
+    for match in matches(answers, given):
         pairs.setdefault((match.first.student, match.second.student), []).append(match)
-    return sorted(pairs.values(), key=lambda found: -sum(match.runs for match in found))
+    return sorted(pairs.values(), key=lambda pair: sum(match.runs for match in pair), reverse=True)
 
 
 def render_report(
@@ -108,46 +121,38 @@ def render_report(
     ungraded: list[str],
     outdated: list[str],
 ) -> str:
-    marked = {
-        student: each
-        for student, each in marks.items()
-        if any(m.score is not None for m in each.questions.values())
-    }
-    totals = sorted(each.total for each in marked.values())
-    bands = Counter(
-        min(BANDS - 1, int(BANDS * total / (worksheet.points or 1))) for total in totals
+    marked = {student: marks[student] for student in marks if has_any_score(marks[student])}
+    totals = sorted(marks[student].total for student in marked)
+    unmarked = sum(
+        mark.score is None for student in marked for mark in marks[student].questions.values()
     )
+    flagged = {}
+    for student in sorted(marks):
+        if reasons := reasons_to_look(worksheet, marks[student], results[student]):
+            flagged[student] = reasons
+    titles = {task.id: f"{task.number}. {task.title}" for task in worksheet.tasks}
+    titles[UNPLACED] = "a script"
     pairs = alike_pairs(worksheet, results)
-    flagged = {
-        student: reasons_to_look(worksheet, each, results[student])
-        for student, each in sorted(marks.items())
-    }
-    return (
-        templates("report")
-        .get_template("report.html")
-        .render(
-            worksheet=worksheet,
-            titles={task.id: f"{task.number}. {task.title}" for task in worksheet.tasks}
-            | {UNPLACED: "a script"},
-            students=len(marks),
-            totals=totals,
-            median=statistics.median(totals or [0]),
-            bands=[bands[band] for band in range(BANDS)],
-            unmarked=sum(
-                mark.score is None for each in marked.values() for mark in each.questions.values()
-            ),
-            questions=[
-                question_figures(task, marked, results) for task in worksheet.tasks if task.points
-            ],
-            mistakes=commonest(worksheet, results, choices=False),
-            choices=commonest(worksheet, results, choices=True),
-            missing=missing,
-            ungraded=ungraded,
-            outdated=outdated,
-            late=[each for _, each in sorted(marks.items()) if each.seconds_late],
-            flagged={student: reasons for student, reasons in flagged.items() if reasons},
-            pairs=pairs[:MAX_PAIRS],
-            pair_count=len(pairs),
-            common=common_limit(len(marks)),
-        )
+    page = templates("report").get_template("report.html")
+    return page.render(
+        worksheet=worksheet,
+        titles=titles,
+        students=len(marks),
+        totals=totals,
+        median=statistics.median(totals or [0]),
+        bands=histogram(totals, worksheet.points, BANDS),
+        unmarked=unmarked,
+        questions=[
+            question_figures(task, marked, results) for task in worksheet.tasks if task.points
+        ],
+        mistakes=commonest(worksheet, results, _named_mistake),
+        choices=commonest(worksheet, results, _wrong_choice),
+        missing=missing,
+        ungraded=ungraded,
+        outdated=outdated,
+        late=[marks[student] for student in sorted(marks) if marks[student].seconds_late],
+        flagged=flagged,
+        pairs=pairs[:MAX_PAIRS],
+        pair_count=len(pairs),
+        common=common_limit(len(marks)),
     )
