@@ -67,7 +67,7 @@ def flagged(course: Path, name: str) -> int:
     opened = Course.open(course)
     assignment = Assignment(opened.root, name)
     with MarkStore(opened, assignment) as mark_store:
-        results = mark_store.snapshot()[1].values()
+        results = mark_store.refresh_marks_with_results()[1].values()
     return sum(bool(all_flags(assignment.worksheet, result)) for result in results)
 
 

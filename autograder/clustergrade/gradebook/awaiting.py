@@ -1,4 +1,4 @@
-"""Whether a mark awaits a person after grading. What they have seen, they are not asked again."""
+"""Whether a mark awaits a person after grading. Nobody is asked to review the same thing twice."""
 
 from ..content.worksheet import Task, Worksheet
 from ..core.records import Mark, Result
@@ -8,25 +8,33 @@ from ..grading.scores import flag_holder, question_flags, submission_flags
 def awaits_person(
     task: Task, worksheet: Worksheet, mark: Mark, now: Result, earlier: Result | None
 ) -> bool:
-    """`mark` has the new automatic score. The rest of it is as a person left it, for `earlier`."""
+    """Whether a person must look at this question, now that it has been graded again.
+
+    `mark` has the new automatic score. Its other fields are as a person left them, when the result
+    was `earlier`.
+    """
     if mark.score is None or (mark.manual or 0) > task.points:
         return True
-    own = question_flags(task, now)
-    held = submission_flags(worksheet, now) if task == flag_holder(worksheet) else []
-    if not (own or held or (mark.manual is not None and task.points)):
+    own_flags = question_flags(task, now)
+    # Flags about the whole submission are all held by one of its questions.
+    held_flags = submission_flags(worksheet, now) if task == flag_holder(worksheet) else []
+    has_manual_mark = mark.manual is not None and task.points != 0
+    if not (own_flags or held_flags or has_manual_mark):
         return False
+    # There is something to review, unless a person has reviewed exactly that already.
     if mark.awaits_person or earlier is None or not same_answer(task.id, now, earlier):
         return True
-    seen = {each.reason for each in earlier.questions[task.id].flags}
-    if any(each.reason not in seen for each in own):
+    reviewed_reasons = {flag.reason for flag in earlier.questions[task.id].flags}
+    if any(flag.reason not in reviewed_reasons for flag in own_flags):
         return True
-    if not held:
+    if not held_flags:
         return False
-    is_same_work = all(same_answer(id, now, earlier) for id in now.questions)
-    return not (is_same_work and set(held) <= set(submission_flags(worksheet, earlier)))
+    work_changed = not all(same_answer(question, now, earlier) for question in now.questions)
+    return work_changed or not set(held_flags) <= set(submission_flags(worksheet, earlier))
 
 
 def same_answer(question: str, now: Result, earlier: Result) -> bool:
+    """Whether both results have the same answer, apart from blank lines and trailing spaces."""
     if question not in earlier.questions:
         return False
     answer, before = now.questions[question].answer, earlier.questions[question].answer

@@ -23,6 +23,8 @@ from ..core.errors import UserError
 from ..core.files import umask
 
 CONFIG_FILE = "nbgrader_config.py"
+LOCK_FILE = ".clustergrade.lock"
+# nbgrader's classes are given this logger, which discards what they have to say.
 QUIET = logging.getLogger("clustergrade.nbgrader")
 QUIET.addHandler(logging.NullHandler())
 QUIET.propagate = False
@@ -36,13 +38,13 @@ class _ConfigReader(NbGrader):
         sys.path.append(os.getcwd())
 
     def init_logging(self, *_: object, **__: object) -> None:
-        """The course's log file is for nbgrader's commands."""
+        """Do nothing, since the course's log file is for nbgrader's own commands."""
 
     def migrate_config(self) -> None:
-        """Reading a course should write nothing in the user's home."""
+        """Do nothing, since reading a course should write nothing in the user's home."""
 
     def exit(self, exit_status: int | str | None = 0) -> None:
-        """traitlets calls this while it handles a bad setting. Let the caller report it."""
+        """Raise the error again, where traitlets would exit over a bad setting."""
         raise
 
 
@@ -53,7 +55,7 @@ class Course:
 
     @classmethod
     def open(cls, folder: Path) -> "Course":
-        """With the configuration that nbgrader would have if it were run in `folder`."""
+        """Open the course with the configuration that nbgrader would have if run in `folder`."""
         folder = folder.resolve()
         not_a_course = UserError(
             f"{folder} is not a course, as it has no {CONFIG_FILE}; name one with --course."
@@ -74,7 +76,7 @@ class Course:
                 ) from error
             directory = reader.coursedir
             scheme, _, file = directory.db_url.partition(":///")
-            if scheme == "sqlite":
+            if scheme == "sqlite":  # a relative path would go wrong once we leave the folder
                 directory.db_url = f"sqlite:///{Path(file).resolve()}"
         if not any(Path(place, CONFIG_FILE).is_file() for place in (folder, directory.root)):
             raise not_a_course
@@ -86,7 +88,7 @@ class Course:
 
     @property
     def gradebook_file(self) -> Path | None:
-        """None if the gradebook is on a database server."""
+        """The SQLite file, or None if the gradebook is on a database server."""
         url = make_url(self.directory.db_url)
         return Path(url.database) if url.database and url.get_backend_name() == "sqlite" else None
 
@@ -100,24 +102,27 @@ class Course:
         return stat.S_IRWXO if self.directory.groupshared else stat.S_IRWXO | stat.S_IRWXG
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
-        """`step` is one of nbgrader's, such as "source", "submitted" or "feedback"."""
+        """Return a folder in one of nbgrader's steps, such as "source" or "submitted"."""
         name = getattr(self.directory, f"{step}_directory")
         return Path(self.directory.format_path(name, student, assignment))
 
     def students(self, assignment: str, step: str = "submitted") -> list[str]:
-        """Those who have a folder at that step."""
+        """Return the students who have a folder at that step, less any that the course excludes."""
+        # The course decides where in a path the id goes. No real path holds a NUL, so putting one
+        # in place of the id shows what comes before it and after it.
         before, after = str(self.folder(step, assignment, "\0")).split("\0")
-        found = [path for path in glob(f"{escape(before)}*{escape(after)}") if Path(path).is_dir()]
-        students = {path[len(before) : len(path) - len(after)] for path in found}
+        paths = [path for path in glob(f"{escape(before)}*{escape(after)}") if Path(path).is_dir()]
+        students = {path[len(before) : len(path) - len(after)] for path in paths}
         return sorted(students - set(self.directory.student_id_exclude.split(",")))
 
     @contextmanager
     def lock(self, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """One writer at a time. The system releases the lock if its holder is killed.
+        """Hold the course's lock, first calling `waiting` if another process has it.
 
-        In a `groupshared` course, the other instructors can replace whatever the holder makes.
+        The system releases the lock if its holder is killed. In a `groupshared` course, files that
+        are made under the lock can be replaced by the other instructors.
         """
-        lock = FileLock(self.root / ".clustergrade.lock", mode=self.file_mode)
+        lock = FileLock(self.root / LOCK_FILE, mode=self.file_mode)
         try:
             lock.acquire(timeout=0)
         except Timeout:
@@ -131,7 +136,7 @@ class Course:
 
 
 def parse_timestamp(text: bytes | None) -> datetime | None:
-    """Raises ValueError if there is one and it cannot be read."""
+    """Return the time in a timestamp file, or None if it is empty. Raises ValueError if garbled."""
     if text is None or not (stripped := text.decode("utf-8-sig").strip()):
         return None
     try:

@@ -10,7 +10,7 @@ from .course import Course
 
 @dataclass(frozen=True)
 class Folders:
-    """Plain paths, so that a worker can be handed them."""
+    """Where one student's files are. It holds plain paths, so that it can be sent to a worker."""
 
     submitted: Path
     notebook: Path
@@ -27,7 +27,10 @@ class Folders:
         )
 
     def write_notebook(self, notebook: bytes, receipts: Mapping[str, bytes]) -> None:
-        """Nothing else that was handed in is copied: nbgrader would send it on as feedback."""
+        """Replace the `autograded/` folder with one that has only the notebook and the receipts.
+
+        The student's other files are left out, since nbgrader would send them on as feedback.
+        """
         write_folder(
             self.notebook.parent, {**receipts, self.notebook.name: notebook}, self.file_mode
         )

@@ -17,7 +17,7 @@ def matching(names: list[str], pattern: str) -> list[str]:
 
 @contextmanager
 def plain_path(folder: Path) -> Iterator[Path]:
-    """A path to `folder` that, read as a pattern, matches itself."""
+    """Yield a path to `folder` that has no glob characters, making a temporary link if need be."""
     if escape(str(folder)) == str(folder):
         yield folder
         return

@@ -21,12 +21,13 @@ _OUR_LINE = re.compile(
 
 
 def are_set(course: Course) -> bool:
+    """Whether the course's configuration names all of our plug-in's classes."""
     settings = course.config.Configurable
     return all(settings[owner].get(setting) == ours for owner, setting, ours in _HOOKS)
 
 
 def write(config_file: Path) -> None:
-    """Today's lines go at the end, in place of any that an earlier `init` wrote."""
+    """Put our lines at the end of the config file, removing any that an earlier `init` wrote."""
     before = config_file.read_bytes()
     lines = before.splitlines(keepends=True)
     wanted = [f'c.Configurable.{owner}.{setting} = "{ours}"' for owner, setting, ours in _HOOKS]

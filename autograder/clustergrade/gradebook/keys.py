@@ -9,35 +9,60 @@ from ..core.flags import Reason
 from ..core.records import Result, Submission
 
 _IMPORTED = re.compile(r"(?m)^[ \t]*(?:from +(\w+)|import +([\w., ]+))")
-_OF_THE_MACHINE = (Reason.MISSING_PACKAGE, Reason.FORBIDDEN, Reason.RAN_FOR_THE_STUDENT)
+# Work with one of these flags might get another result on a machine that is set up differently.
+_MACHINE_DEPENDENT_REASONS = (Reason.MISSING_PACKAGE, Reason.FORBIDDEN, Reason.RAN_FOR_THE_STUDENT)
 
 
 @dataclass(frozen=True)
 class Key:
-    """Stored as "work-wording", with "-machine" if the result depends on more than most do."""
+    """Digests of everything that a student's result depends on, as things are now.
+
+    The stored form is "WORK-WORDING". It has "-MACHINE" added if the result also depends on which
+    packages are installed or on whether the code was isolated.
+    """
 
     work: str  # a digest of the files, the checks, the engine and the usual libraries
-    wording: str  # of the text and the points
+    wording: str  # a digest of the worksheet's text and points
 
     def stored(self, depends_on_machine: bool, isolated: bool) -> str:
-        machine = f"-{_machine(isolated)}" if depends_on_machine else ""
-        return f"{self.work}-{self.wording}{machine}"
+        """Return the form to store with a result."""
+        if depends_on_machine:
+            return f"{self.work}-{self.wording}-{_machine(isolated)}"
+        return f"{self.work}-{self.wording}"
 
     def to_retry(self, outcome: str) -> str:
-        """For a failure of the grader's own, which may not happen again."""
+        """Return the form to store when the grader itself failed, so that the next run retries."""
         return f"retry-{self.work}-{outcome}"
 
     def has_same_work(self, stored: str, isolated: bool | None = None) -> bool:
-        """`isolated` is how the code would be run now, if it is about to be."""
-        work, _wording, machine = [*stored.split("-"), "", ""][:3]
-        modes = (True, False) if isolated is None else (isolated,)
-        return work == self.work and (not machine or machine in map(_machine, modes))
+        """Whether running the code again would give the stored result.
+
+        `isolated` is how the code would be run now. If it is None, either way is accepted.
+        """
+        work, _wording, machine = _split(stored)
+        if work != self.work:
+            return False
+        if not machine:
+            return True
+        if isolated is None:
+            return machine in (_machine(isolated=True), _machine(isolated=False))
+        return machine == _machine(isolated)
 
     def is_current(self, stored: str, isolated: bool | None = None) -> bool:
-        return self.has_same_work(stored, isolated) and stored.split("-")[1] == self.wording
+        """Whether nothing has changed, not even the worksheet's text or points."""
+        _work, wording, _machine_digest = _split(stored)
+        return self.has_same_work(stored, isolated) and wording == self.wording
 
     def was_tried(self, stored: str) -> bool:
+        """Whether this work has been through the grader, even if the grader failed on it."""
         return self.is_current(stored) or stored.startswith(self.to_retry(""))
+
+
+def _split(stored: str) -> tuple[str, str, str]:
+    """Return a stored key's work, wording and machine, with "" for any that it lacks."""
+    work, _, rest = stored.partition("-")
+    wording, _, machine = rest.partition("-")
+    return work, wording, machine
 
 
 def _machine(isolated: bool) -> str:
@@ -45,20 +70,25 @@ def _machine(isolated: bool) -> str:
 
 
 def depends_on_machine(submission: Submission, result: Result) -> bool:
-    """Whether installing or upgrading some package, or turning isolation off, could change it."""
-    code = [
-        piece.source for pieces in submission.blocks.values() for piece in pieces if not piece.prose
-    ]
-    own = {name.removesuffix(".py") for name in submission.support}
-    code += [
-        data.decode(errors="replace")
-        for name, data in submission.support.items()
-        if name.endswith(".py")
-    ]
-    imported = {
-        listed.strip().partition(".")[0].partition(" ")[0]
-        for package, modules in _IMPORTED.findall("\n".join(code))
-        for listed in (package or modules).split(",")
-    }
-    reasons = {each.reason for question in result.questions.values() for each in question.flags}
-    return bool(imported - USUAL_MODULES - own) or not reasons.isdisjoint(_OF_THE_MACHINE)
+    """Whether installing a package, or turning isolation off, could change this result."""
+    own_modules = {name.removesuffix(".py") for name in submission.support}
+    if _imported_packages(submission) - USUAL_MODULES - own_modules:
+        return True
+    reasons = {flag.reason for question in result.questions.values() for flag in question.flags}
+    return not reasons.isdisjoint(_MACHINE_DEPENDENT_REASONS)
+
+
+def _imported_packages(submission: Submission) -> set[str]:
+    """Return the top-level names that the student's cells and modules import."""
+    sources = []
+    for pieces in submission.blocks.values():
+        sources += [piece.source for piece in pieces if not piece.prose]
+    for name, data in submission.support.items():
+        if name.endswith(".py"):
+            sources.append(data.decode(errors="replace"))
+    packages = set()
+    for after_from, after_import in _IMPORTED.findall("\n".join(sources)):
+        for clause in (after_from or after_import).split(","):  # such as "scipy.stats as st"
+            module = clause.strip().partition(" ")[0]
+            packages.add(module.partition(".")[0])
+    return packages

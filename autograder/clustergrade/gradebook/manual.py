@@ -1,5 +1,8 @@
-"""A person's marks. The gradebook's own score and comment are the truth, wherever they were set;
-all that we add is each rubric, and which of its items each student got."""
+"""The marks that a person gives.
+
+The score and the comment are nbgrader's own, so they can be set in the formgrader too. All that we
+store besides is each rubric, and which of its items each student got.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -21,10 +24,12 @@ class Conflict(Exception):
 
 @dataclass(frozen=True)
 class Decision:
+    """What a marker chose for one answer."""
+
     items: tuple[int, ...] = ()  # positions in the rubric
     score: float | None = None  # set by hand, in place of the items' total
     note: str = ""
-    flagged: bool = False  # it stays in the queue
+    flagged: bool = False  # keeps the answer in the queue for review
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Entry:
 
     decision: Decision
     mark: Mark
-    version: str
+    version: str  # changes with the answer or its mark, which shows up a stale page
 
 
 class Scheme:
@@ -44,8 +49,11 @@ class Scheme:
         self.version = digest([points, items])
 
     def _total(self, chosen: tuple[int, ...]) -> float | None:
+        """Return the chosen items' sum, held between 0 and the points, or None if there are none."""
+        if not chosen:
+            return None
         total = round(sum(self.items[position].points for position in chosen), 2)
-        return min(max(total, 0), self.points) if chosen else None
+        return min(max(total, 0), self.points)
 
     def _lines(self, chosen: tuple[int, ...]) -> list[str]:
         return [
@@ -53,27 +61,40 @@ class Scheme:
             for position in chosen
         ]
 
-    def written(self, decision: Decision) -> tuple[float | None, str | None]:
-        score = self._total(decision.items) if decision.score is None else decision.score
-        return score, "\n".join([*self._lines(decision.items), "", decision.note]).strip() or None
+    def score_for(self, decision: Decision) -> float | None:
+        return self._total(decision.items) if decision.score is None else decision.score
 
-    def read(self, mark: Mark, chosen: tuple[int, ...]) -> Decision:
-        ours = self._lines(chosen)
-        note = "\n".join(line for line in mark.comment.split("\n") if line not in ours).strip()
-        chosen = () if mark.manual is None else chosen  # it was cleared in the formgrader
+    def comment_for(self, decision: Decision) -> str | None:
+        """Return a line for each chosen item and then the note, or None if there is neither."""
+        comment = "\n".join([*self._lines(decision.items), "", decision.note])
+        return comment.strip() or None
+
+    def decision_behind(self, mark: Mark, chosen: tuple[int, ...]) -> Decision:
+        """Recover the decision from the gradebook's mark and the items that we stored."""
+        item_lines = self._lines(chosen)
+        note = "\n".join(line for line in mark.comment.split("\n") if line not in item_lines)
+        if mark.manual is None:  # somebody has cleared the score in the formgrader
+            chosen = ()
         score = None if mark.manual == self._total(chosen) else mark.manual
-        return Decision(chosen, score, note, mark.awaits_person and mark.score is not None)
+        flagged = mark.awaits_person and mark.score is not None
+        return Decision(chosen, score, note.strip(), flagged)
 
 
 class ManualMarks:
+    """Reads and writes one assignment's manual marks.
+
+    Creating it copies the assignment's rubrics into the gradebook, if they are not there yet. From
+    then on markers edit the gradebook's copy, and the file is not read again.
+    """
+
     def __init__(self, mark_store: MarkStore, assignment: Assignment) -> None:
         self._mark_store, self._name = mark_store, assignment.name
         self._points = {task.id: task.points for task in assignment.worksheet.tasks}
         with mark_store.transaction() as db:
             for question, rubric in assignment.rubrics.items():
-                if not self._scheme(db, question).items:  # from then on, the gradebook's copy rules
+                if not self._scheme(db, question).items:
                     for position, item in enumerate(rubric.items):
-                        self._put_item(db, question, position, item)
+                        self._write_item(db, question, position, item)
 
     def scheme(self, question: str) -> Scheme:
         with self._mark_store.engine.connect() as db:
@@ -86,30 +107,34 @@ class ManualMarks:
     def decide(
         self, question: str, versions: Mapping[str, str], rubric: str, decision: Decision
     ) -> dict[str, Entry]:
-        """Mark these students alike: all of them, or if any has changed meanwhile, none."""
+        """Save one decision for several students, and return their new entries.
+
+        `versions` has the version of each student's entry that the marker saw, and `rubric` that
+        of the rubric. If any has changed since, nothing is saved.
+        """
         with self._mark_store.transaction() as db:
             scheme = self._scheme(db, question)
             if scheme.version != rubric:
                 raise Conflict("The rubric was changed elsewhere.")
-            if not set(decision.items) <= set(range(len(scheme.items))):
+            if not all(0 <= position < len(scheme.items) for position in decision.items):
                 raise UserError("The rubric has no such item.")
             if not 0 <= (decision.score or 0) <= scheme.points:
                 raise UserError(f"A mark must be from 0 to {scheme.points:g}.")
-            only = next(iter(versions)) if len(versions) == 1 else None
-            now = self._entries(db, question, only)
-            if any(
-                student not in now or now[student].version != seen
-                for student, seen in versions.items()
-            ):
-                raise Conflict("This answer or its mark was changed elsewhere.")
+            only_student = None
+            if len(versions) == 1:  # then the rest of the class need not be read
+                [only_student] = versions
+            before = self._entries(db, question, only_student)
+            for student, version in versions.items():
+                if student not in before or before[student].version != version:
+                    raise Conflict("This answer or its mark was changed elsewhere.")
             for student in versions:
-                awaits = decision.flagged or (
-                    scheme.written(decision)[0] is None and now[student].mark.automatic is None
-                )
+                automatic = before[student].mark.automatic
+                has_no_score = scheme.score_for(decision) is None and automatic is None
+                awaits = decision.flagged or has_no_score
                 self._write(db, question, student, scheme, decision, awaits)
-            self._settle(db, versions)
-            now = self._entries(db, question, only)
-            return {student: now[student] for student in versions}
+            self._update_penalties(db, versions)
+            after = self._entries(db, question, only_student)
+            return {student: after[student] for student in versions}
 
     def set_item(self, question: str, rubric: str, position: int, item: Item) -> None:
         """Change an item, or add one at the end. Everyone who has it gets the new points and words."""
@@ -122,14 +147,14 @@ class ManualMarks:
                 for student, entry in self._entries(db, question).items()
                 if position in entry.decision.items
             }
-            self._put_item(db, question, position, Item(item.points, " ".join(item.text.split())))
+            self._write_item(db, question, position, Item(item.points, " ".join(item.text.split())))
             scheme = self._scheme(db, question)
             for student, entry in holders.items():
                 self._write(db, question, student, scheme, entry.decision, entry.mark.awaits_person)
-            self._settle(db, holders)
+            self._update_penalties(db, holders)
 
-    def _settle(self, db: sql.Connection, students: Iterable[str]) -> None:
-        """A late penalty may depend on the score."""
+    def _update_penalties(self, db: sql.Connection, students: Iterable[str]) -> None:
+        """Work out these students' late penalties again, since one may depend on the score."""
         for student in self._mark_store.late_students(db) & set(students):
             self._mark_store.update_penalties(db, student)
 
@@ -140,30 +165,36 @@ class ManualMarks:
             [Item(row.points, row.text) for row in db.execute(rows.order_by("position"))],
         )
 
-    def _put_item(self, db: sql.Connection, question: str, position: int, item: Item) -> None:
+    def _write_item(self, db: sql.Connection, question: str, position: int, item: Item) -> None:
         place = {"assignment": self._name, "question": question, "position": position}
         db.execute(store.rubric_items.delete().filter_by(**place))
         db.execute(store.rubric_items.insert(), place | {"points": item.points, "text": item.text})
 
     def _entries(
-        self, db: sql.Connection, question: str, student: str | None = None
+        self, db: sql.Connection, question: str, only_student: str | None = None
     ) -> dict[str, Entry]:
-        scheme, keys = self._scheme(db, question), store.keys(db, self._name, student)
-        rows = store.rubric_choices.select().filter_by(assignment=self._name, question=question)
-        chosen: dict[str, tuple[int, ...]] = {}
-        for row in db.execute(
-            (rows.filter_by(student=student) if student else rows).order_by("position")
-        ):
-            chosen[row.student] = (*chosen.get(row.student, ()), row.position)
-        return {
-            who: Entry(
-                scheme.read(mark, chosen.get(who, ())),
-                mark,
-                digest([keys[who], mark, chosen.get(who)]),
-            )
-            for who, mark in self._mark_store.question_marks(db, question, student).items()
-            if who in keys
-        }
+        scheme = self._scheme(db, question)
+        keys = store.keys(db, self._name, only_student)
+        choices = self._choices(db, question, only_student)
+        entries = {}
+        for student, mark in self._mark_store.question_marks(db, question, only_student).items():
+            if student in keys:
+                chosen = choices.get(student)
+                version = digest([keys[student], mark, chosen])
+                entries[student] = Entry(scheme.decision_behind(mark, chosen or ()), mark, version)
+        return entries
+
+    def _choices(
+        self, db: sql.Connection, question: str, only_student: str | None
+    ) -> dict[str, tuple[int, ...]]:
+        """Return the positions of the rubric items that each student got."""
+        query = store.rubric_choices.select().filter_by(assignment=self._name, question=question)
+        if only_student:
+            query = query.filter_by(student=only_student)
+        choices: dict[str, tuple[int, ...]] = {}
+        for row in db.execute(query.order_by("position")):
+            choices[row.student] = (*choices.get(row.student, ()), row.position)
+        return choices
 
     def _write(
         self,
@@ -178,4 +209,5 @@ class ManualMarks:
         db.execute(store.rubric_choices.delete().filter_by(**whose))
         for position in decision.items:
             db.execute(store.rubric_choices.insert(), whose | {"position": position})
-        self._mark_store.write_manual(db, question, student, *scheme.written(decision), awaits)
+        score, comment = scheme.score_for(decision), scheme.comment_for(decision)
+        self._mark_store.write_manual(db, question, student, score, comment, awaits)

@@ -1,93 +1,70 @@
-"""One assignment's marks in nbgrader's database. A student's are written in one transaction.
+"""One assignment's marks in nbgrader's database. Each student's are written in one transaction.
 
-It works on nbgrader's tables directly, since nbgrader's methods each commit. Grading never
-writes a manual mark or comment: only `write_manual` does, for a person.
+Grading never sets a manual mark or comment. Only `write_manual` does, on a person's behalf.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
-from functools import cache
+from datetime import datetime
 from typing import Any, Self
 
 import sqlalchemy as sql
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
 
 from ..content.assignment import Assignment
+from ..content.worksheet import Task
 from ..core.errors import UserError
 from ..core.markdown import inert_markdown
 from ..core.records import Mark, Marks, Result
 from ..grading.scores import automatic_score, flags_held_by, message
+from . import nbgrader_tables as tables
 from . import store
 from .awaiting import awaits_person
-from .course import QUIET, Course
-
-_students, _submissions, _notebooks, _grades, _comments = (
-    model.__table__
-    for model in (
-        api.Student,
-        api.SubmittedAssignment,
-        api.SubmittedNotebook,
-        api.Grade,
-        api.Comment,
-    )
-)
-_assignments = api.Assignment.__table__
-# The writer's statements are built once, as all workers wait for it.
-_row, _notebook, _cell = (
-    sql.bindparam(name, type_=sql.String) for name in ("row", "notebook", "cell")
-)
-_GRADES = _grades.select().filter_by(notebook_id=_notebook)
-_MARKED_BY_HAND = (
-    sql.select(
-        *_grades.c["id", "cell_id", "manual_score"], *store.withdrawn_marks.c["score", "answer"]
-    )
-    .outerjoin(store.withdrawn_marks, store.withdrawn_marks.c.grade == _grades.c.id)
-    .where(_grades.c.notebook_id == _notebook)
-    .where(_grades.c.manual_score.is_not(None) | store.withdrawn_marks.c.score.is_not(None))
-)
-_SET_GRADE = _grades.update().filter_by(id=_row)
-_SET_HINT = _comments.update().filter_by(notebook_id=_notebook, cell_id=_cell)
-_SET_SUBMISSION = _submissions.update().filter_by(id=_row)
-_SET_ASSIGNMENT = _assignments.update().filter_by(id=_row)
-
-
-@cache
-def _id_where(table: sql.Table, *columns: str) -> sql.Select[Any]:
-    return sql.select(table.c.id).where(*(table.c[name] == sql.bindparam(name) for name in columns))
+from .course import Course
+from .lateness import LatePolicy
+from .nbgrader_tables import as_mark, assignments, comments, grades, notebooks, submissions
+from .withdrawn import move_withdrawn_marks
 
 
 class MarkStore:
+    """Where a method takes an optional `student`, leaving it out means the whole class."""
+
     def __init__(self, course: Course, assignment: Assignment) -> None:
-        self._name, self._tasks = assignment.name, assignment.worksheet.tasks
+        self._name = assignment.name
         self._worksheet = assignment.worksheet
-        with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
-            try:
-                notebook = gradebook.find_notebook(self._name, self._name)
-                points = {cell.name: cell.max_score for cell in notebook.grade_cells}
-            except api.MissingEntry:
-                points = {}
-            if points != {task.grade_id: task.points for task in self._tasks}:
-                raise UserError(
-                    f"The gradebook does not have this worksheet's questions and points; "
-                    f"run `clustergrade build {self._name}` first."
-                )
+        self._tasks = assignment.worksheet.tasks
+        url = course.directory.db_url
+        with api.Gradebook(url, course.directory.course_id) as gradebook:
+            notebook = self._built_notebook(gradebook)
             self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
             self.due = notebook.assignment.duedate
-            grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
-            self._grade_cell = {task.id: grade_cells[task.grade_id] for task in self._tasks}
+            # nbgrader ties a question's grade to one cell, and its comment to the answer's cell.
+            cell_ids = {cell.name: cell.id for cell in notebook.grade_cells}
+            self._grade_cell = {task.id: cell_ids[task.grade_id] for task in self._tasks}
             self._answer_cell = {cell.name: cell.id for cell in notebook.solution_cells}
-        sqlite = course.directory.db_url.startswith("sqlite")
+        self._tasks_by_cell = {self._grade_cell[task.id]: task for task in self._tasks}
         self.engine = sql.create_engine(
-            course.directory.db_url, connect_args={"timeout": 120} if sqlite else {}
+            url, connect_args={"timeout": 120} if url.startswith("sqlite") else {}
         )
         store.tables.create_all(self.engine)
-        penalties = AssignLatePenalties(config=course.config, log=QUIET)
-        self._late_policy = penalties.plugin_class(parent=penalties)
-        self._late_policy.log = QUIET
+        self._late_policy = LatePolicy(course, self.due)
+
+    def _built_notebook(self, gradebook: api.Gradebook) -> api.Notebook:
+        """Return nbgrader's record of the worksheet, which must have its questions and points."""
+        not_built = UserError(
+            f"The gradebook does not have this worksheet's questions and points; "
+            f"run `clustergrade build {self._name}` first."
+        )
+        try:
+            notebook = gradebook.find_notebook(self._name, self._name)
+        except api.MissingEntry:
+            raise not_built from None
+        points = {cell.name: cell.max_score for cell in notebook.grade_cells}
+        if points != {task.grade_id: task.points for task in self._tasks}:
+            raise not_built
+        return notebook
 
     def __enter__(self) -> Self:
         return self
@@ -97,12 +74,14 @@ class MarkStore:
 
     @contextmanager
     def transaction(self) -> Iterator[sql.Connection]:
-        """Holds the write lock from the start, so that what it reads stays true until it commits."""
+        """Hold the write lock from the start, so that what is read stays true until the commit."""
         with self.engine.begin() as db:
-            db.execute(_SET_ASSIGNMENT, {"row": self._assignment_id, "name": self._name})
+            # This update changes nothing. It takes the lock in a way that suits every database.
+            db.execute(tables.UPDATE_ASSIGNMENT, {"row": self._assignment_id, "name": self._name})
             yield db
 
     def keys(self, student: str | None = None) -> dict[str, str]:
+        """Return the key that is stored with each student's result."""
         with self.engine.connect() as db:
             return store.keys(db, self._name, student)
 
@@ -111,46 +90,55 @@ class MarkStore:
             return store.load(db, self._name, student)
 
     def encoded_results(self, students: list[str]) -> Iterator[tuple[str, bytes]]:
+        """Yield each student with their result as JSON, loading only one at a time."""
         for student in students:
             with self.engine.connect() as db:
-                found = store.load_encoded(db, self._name, student)
-            if found:
-                yield student, found[1]
+                encoded = store.load_encoded(db, self._name, student)
+            if encoded:
+                yield student, encoded.result
 
     def typed_ids(self) -> dict[str, str]:
+        """Return the id that each student typed into their work, if they typed one."""
         with self.engine.connect() as db:
             return store.typed_ids(db, self._name)
 
     def imported(self) -> set[str]:
-        listed = sql.select(store.links.c.student).filter_by(assignment=self._name)
+        """Return the students whom an import has listed for this assignment."""
+        query = sql.select(store.links.c.student).filter_by(assignment=self._name)
         with self.engine.connect() as db:
-            return set(filter(None, db.scalars(listed)))
+            # A blank id holds the people who may be behind anonymous work, and is not a student.
+            return {student for student in db.scalars(query) if student}
 
     def enrolled(self) -> set[str]:
-        """After an import, the LMS's list for this assignment: groups differ from one to the next."""
-        with self.engine.connect() as db:
-            return self.imported() or set(db.scalars(sql.select(_students.c.id)))
+        """Return the students who are expected to hand in.
 
-    def marks(self, student: str | None = None) -> dict[str, Marks]:
-        """One student's or everyone's, with late penalties brought up to date."""
+        An import's list is preferred to nbgrader's, which also has other assignments' groups.
+        """
+        with self.engine.connect() as db:
+            return self.imported() or set(db.scalars(sql.select(tables.students.c.id)))
+
+    def refresh_marks(self, student: str | None = None) -> dict[str, Marks]:
+        """Bring the stored late penalties up to date, and return the marks."""
         with self.transaction() as db:
             return self.update_penalties(db, student)
 
-    def snapshot(self) -> tuple[dict[str, Marks], dict[str, Result]]:
-        """The marks and results of all who were graded, at one moment, even while `grade` runs."""
+    def refresh_marks_with_results(self) -> tuple[dict[str, Marks], dict[str, Result]]:
+        """Like `refresh_marks`, but also return the results, for the students who have one.
+
+        Both are read in one transaction, so they agree even while `grade` is running.
+        """
         with self.transaction() as db:
             marks = self.update_penalties(db)
-            encoded = {student: store.load_encoded(db, self._name, student) for student in marks}
-        results = {
-            student: store.decode_result(each[1]) for student, each in encoded.items() if each
-        }
+            rows = {student: store.load_encoded(db, self._name, student) for student in marks}
+        # Decoding is slow, so it is done after the lock is released.
+        results = {student: store.decode_result(row.result) for student, row in rows.items() if row}
         return {student: marks[student] for student in results}, results
 
     def is_proven(self, key: str) -> bool:
+        """Whether the model answers have earned full marks from the checks that `key` stands for."""
+        query = store.proofs.select().filter_by(assignment=self._name, key=key)
         with self.engine.connect() as db:
-            return bool(
-                db.execute(store.proofs.select().filter_by(assignment=self._name, key=key)).first()
-            )
+            return db.execute(query).first() is not None
 
     def save_proof(self, key: str) -> None:
         with self.transaction() as db:
@@ -160,83 +148,81 @@ class MarkStore:
     def write(
         self, student: str, stored: store.Stored, timestamp: datetime | None, earlier: Result | None
     ) -> None:
-        """`earlier` is the result that any manual marks were given to."""
+        """Save a result and its automatic marks. Any manual marks were given to `earlier`."""
         with self.transaction() as db:
             store.save(db, self._name, student, stored)
-            notebook = self._open_submission(db, student, timestamp)
+            submission = tables.write_submission(db, self._assignment_id, student, timestamp)
+            notebook = tables.find_or_add_notebook(
+                db,
+                submission,
+                self._notebook_id,
+                self._grade_cell.values(),
+                self._answer_cell.values(),
+            )
             if earlier:
-                self._move_withdrawn_marks(db, notebook, stored.result, earlier)
-            grades = {row.cell_id: row for row in db.execute(_GRADES, {"notebook": notebook})}
-            result, scores, hints = stored.result, [], []
-            for task in self._tasks:
-                grade = grades[self._grade_cell[task.id]]
-                mark = replace(_mark(grade, ""), automatic=automatic_score(task, result))
-                awaits = awaits_person(task, self._worksheet, mark, result, earlier)
-                scores.append(
-                    {"row": grade.id, "auto_score": mark.automatic, "needs_manual_grade": awaits}
-                )
-                hint = inert_markdown(message(task, self._worksheet, result))
-                if mark.automatic is None and not flags_held_by(task, self._worksheet, result):
-                    hint = ""  # the marker's own comment will take its place
-                cell = self._answer_cell[task.id]
-                hints.append({"notebook": notebook, "cell": cell, "auto_comment": hint or None})
-            db.execute(_SET_GRADE, scores)
-            db.execute(_SET_HINT, hints)
+                move_withdrawn_marks(db, notebook, self._tasks_by_cell, stored.result, earlier)
+            self._write_automatic_marks(db, notebook, stored.result, earlier)
             if self.due and timestamp and timestamp > self.due:
                 self.update_penalties(db, student)
 
-    def _move_withdrawn_marks(
-        self, db: sql.Connection, notebook: str, now: Result, earlier: Result
+    def _write_automatic_marks(
+        self, db: sql.Connection, notebook: str, result: Result, earlier: Result | None
     ) -> None:
-        """A manual mark is set aside while its question has no points, and comes back with them."""
-        aside = store.withdrawn_marks
-        tasks = {self._grade_cell[task.id]: task for task in self._tasks}
-        for grade in db.execute(_MARKED_BY_HAND, {"notebook": notebook}).all():
-            task, forget = tasks[grade.cell_id], aside.delete().filter_by(grade=grade.id)
-            if not task.points and grade.manual_score:
-                answer = earlier.questions[task.id].answer
-                db.execute(forget)
-                db.execute(
-                    aside.insert(),
-                    {"grade": grade.id, "score": grade.manual_score, "answer": answer},
-                )
-                db.execute(_SET_GRADE, {"row": grade.id, "manual_score": None})
-            elif task.points and grade.score is not None:
-                changed = grade.answer != now.questions[task.id].answer
-                db.execute(forget)
-                db.execute(
-                    _SET_GRADE,
-                    {"row": grade.id, "manual_score": grade.score, "needs_manual_grade": changed},
-                )
+        rows = db.execute(tables.SELECT_GRADES, {"notebook": notebook})
+        grades_by_cell = {row.cell_id: row for row in rows}
+        new_grades, new_comments = [], []
+        for task in self._tasks:
+            grade = grades_by_cell[self._grade_cell[task.id]]
+            score = automatic_score(task, result)
+            mark = replace(as_mark(grade, comment=None), automatic=score)
+            awaits = awaits_person(task, self._worksheet, mark, result, earlier)
+            new_grades.append({"row": grade.id, "auto_score": score, "needs_manual_grade": awaits})
+            cell, comment = self._answer_cell[task.id], self._automatic_comment(task, result, score)
+            new_comments.append({"notebook": notebook, "cell": cell, "auto_comment": comment})
+        db.execute(tables.UPDATE_GRADE, new_grades)
+        db.execute(tables.UPDATE_COMMENT, new_comments)
+
+    def _automatic_comment(self, task: Task, result: Result, score: float | None) -> str | None:
+        if score is None and not flags_held_by(task, self._worksheet, result):
+            return None  # a person will mark this answer, and write their own comment
+        return inert_markdown(message(task, self._worksheet, result)) or None
 
     def question_marks(
         self, db: sql.Connection, question: str, student: str | None = None
     ) -> dict[str, Mark]:
+        """Return each student's mark for one question."""
         query = (
-            sql.select(_submissions.c.student_id, _grades, _comments.c.manual_comment)
-            .select_from(_notebooks.join(_submissions).join(_grades).join(_comments))
+            sql.select(submissions.c.student_id, grades, comments.c.manual_comment)
+            .select_from(notebooks.join(submissions).join(grades).join(comments))
             .where(
-                _grades.c.cell_id == self._grade_cell[question],
-                _comments.c.cell_id == self._answer_cell[question],
+                grades.c.cell_id == self._grade_cell[question],
+                comments.c.cell_id == self._answer_cell[question],
             )
         )
-        rows = db.execute(query if student is None else query.where(self._is(student)))
-        return {row.student_id: _mark(row, row.manual_comment) for row in rows}
+        if student is not None:
+            query = query.where(self._submitted_by(student))
+        return {row.student_id: as_mark(row, row.manual_comment) for row in db.execute(query)}
 
     def waiting(self) -> tuple[dict[str, int], int]:
-        """How many answers to each question await a person, and how many of all those are flags."""
-        marked_before = sql.func.coalesce(*_grades.c["manual_score", "auto_score"]).is_not(None)
-        query = sql.select(_grades.c.cell_id, marked_before, sql.func.count()).where(
-            _grades.c.needs_manual_grade, _grades.c.cell_id.in_(self._grade_cell.values())
+        """Count the answers to each question that await a person, and how many in all are flagged.
+
+        Every waiting answer is flagged, except for prose that has yet to get its first mark.
+        """
+        is_scored = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score).is_not(None)
+        query = (
+            sql.select(grades.c.cell_id, is_scored, sql.func.count())
+            .where(grades.c.needs_manual_grade, grades.c.cell_id.in_(self._grade_cell.values()))
+            .group_by(grades.c.cell_id, is_scored)
         )
-        tasks = {self._grade_cell[task.id]: task for task in self._tasks}
-        counts: Counter[str] = Counter()
-        flags = 0
+        by_question: Counter[str] = Counter()
+        flagged = 0
         with self.engine.connect() as db:
-            for cell, again, count in db.execute(query.group_by(_grades.c.cell_id, marked_before)):
-                counts[tasks[cell].id] += count
-                flags += count * bool(again or not tasks[cell].prose)
-        return counts, flags
+            for cell, has_score, count in db.execute(query):
+                task = self._tasks_by_cell[cell]
+                by_question[task.id] += count
+                if has_score or not task.prose:
+                    flagged += count
+        return by_question, flagged
 
     def write_manual(
         self,
@@ -248,100 +234,66 @@ class MarkStore:
         awaits: bool,
     ) -> None:
         notebook = db.scalar(
-            sql.select(_notebooks.c.id).join(_submissions).where(self._is(student))
+            sql.select(notebooks.c.id).join(submissions).where(self._submitted_by(student))
         )
-        grade = _grades.update().filter_by(notebook_id=notebook, cell_id=self._grade_cell[question])
+        grade = grades.update().filter_by(notebook_id=notebook, cell_id=self._grade_cell[question])
         db.execute(grade, {"manual_score": score, "needs_manual_grade": awaits})
-        remark = _comments.update().filter_by(
-            notebook_id=notebook, cell_id=self._answer_cell[question]
+        cell = self._answer_cell[question]
+        db.execute(
+            tables.UPDATE_COMMENT, {"notebook": notebook, "cell": cell, "manual_comment": comment}
         )
-        db.execute(remark, {"manual_comment": comment})
 
     def late_students(self, db: sql.Connection) -> set[str]:
-        """Those who handed in after the deadline, before any extension."""
-        handed_in = sql.select(_submissions.c.student_id).join(_assignments)
-        late = _submissions.c.timestamp > _assignments.c.duedate
-        return set(db.scalars(handed_in.where(_assignments.c.id == self._assignment_id, late)))
-
-    def _is(self, student: str) -> sql.ColumnElement[bool]:
-        return sql.and_(
-            _submissions.c.assignment_id == self._assignment_id,
-            _submissions.c.student_id == student,
-        )
-
-    def _open_submission(self, db: sql.Connection, student: str, timestamp: datetime | None) -> str:
-        """The id of the student's notebook, made with its empty grades and comments if need be."""
-
-        def row_id(table: sql.Table, **values: str) -> tuple[str, bool]:
-            if found := db.scalar(_id_where(table, *values), values):
-                return found, False
-            values = {"id": api.new_uuid()} | values
-            db.execute(table.insert(), values)
-            return values["id"], True
-
-        row_id(_students, id=student)
-        submission, _ = row_id(_submissions, assignment_id=self._assignment_id, student_id=student)
-        db.execute(_SET_SUBMISSION, {"row": submission, "timestamp": timestamp})
-        notebook, new = row_id(_notebooks, assignment_id=submission, notebook_id=self._notebook_id)
-        for table, cells in [(_grades, self._grade_cell), (_comments, self._answer_cell)] * new:
-            db.execute(
-                table.insert(), [{"notebook_id": notebook, "cell_id": id} for id in cells.values()]
-            )
-        return notebook
+        """Return those who handed in after the deadline, whether or not they have an extension."""
+        handed_in = sql.select(submissions.c.student_id).join(assignments)
+        late = submissions.c.timestamp > assignments.c.duedate
+        return set(db.scalars(handed_in.where(assignments.c.id == self._assignment_id, late)))
 
     def update_penalties(self, db: sql.Connection, student: str | None = None) -> dict[str, Marks]:
-        chosen = [_submissions.c.assignment_id == self._assignment_id]
-        chosen += [_submissions.c.student_id == student] * (student is not None)
-
-        def rows(table: sql.FromClause, *columns: Any) -> list[Any]:
-            joined = _notebooks.join(_submissions)
-            joined = joined if table is _notebooks else joined.join(table)
-            return list(db.execute(sql.select(*columns).select_from(joined).where(*chosen)))
-
-        grades = {(row.notebook_id, row.cell_id): row for row in rows(_grades, _grades)}
-        comments = {
-            (notebook, cell): text
-            for notebook, cell, text in rows(
-                _comments, *_comments.c["notebook_id", "cell_id", "manual_comment"]
-            )
-        }
-        everyone = {}
-        for row in rows(
-            _notebooks, _notebooks, *_submissions.c["student_id", "timestamp", "extension"]
-        ):
-            questions = {}
-            for task in self._tasks:
-                grade = grades[row.id, self._grade_cell[task.id]]
-                questions[task.id] = _mark(
-                    grade, comments.get((row.id, self._answer_cell[task.id]))
-                )
-            marks = self._with_penalty(
-                Marks(row.student_id, questions, row.timestamp), row.extension
-            )
+        """Work out the late penalties again, save any that have changed, and return the marks."""
+        questions_by_notebook = self._marks_by_notebook(db, student)
+        query = (
+            sql.select(notebooks, *submissions.c["student_id", "timestamp", "extension"])
+            .select_from(notebooks.join(submissions))
+            .where(self._submitted_by(student))
+        )
+        marks_by_student = {}
+        for row in db.execute(query).all():
+            marks = Marks(row.student_id, questions_by_notebook[row.id], row.timestamp)
+            marks = self._late_policy.with_penalty(marks, row.extension)
             if marks.penalty != row.late_submission_penalty:
                 db.execute(
-                    _notebooks.update().filter_by(id=row.id),
-                    {"late_submission_penalty": marks.penalty},
+                    tables.UPDATE_NOTEBOOK,
+                    {"row": row.id, "late_submission_penalty": marks.penalty},
                 )
-            everyone[marks.student] = marks
-        return everyone
+            marks_by_student[marks.student] = marks
+        return marks_by_student
 
-    def _with_penalty(self, marks: Marks, extension: timedelta | None) -> Marks:
-        if marks.timestamp is None or self.due is None:
-            return marks
-        late = (marks.timestamp - self.due - (extension or timedelta())).total_seconds()
-        if late <= 0:
-            return marks
-        penalty = self._late_policy.late_submission_penalty(marks.student, marks.earned, late)
-        penalty = None if penalty is None else float(min(max(penalty, 0), marks.earned))
-        return replace(marks, seconds_late=late, penalty=penalty)
+    def _marks_by_notebook(
+        self, db: sql.Connection, student: str | None
+    ) -> dict[str, dict[str, Mark]]:
+        """Return each question's mark, in the worksheet's order, by the id of the notebook."""
 
+        def rows_by_cell(table: sql.Table, *columns: Any) -> dict[tuple[str, str], Any]:
+            query = sql.select(*columns).select_from(notebooks.join(submissions).join(table))
+            rows = db.execute(query.where(self._submitted_by(student)))
+            return {(row.notebook_id, row.cell_id): row for row in rows}
 
-def _mark(grade: Any, comment: str | None) -> Mark:
-    return Mark(
-        grade.auto_score,
-        grade.manual_score,
-        grade.extra_credit,
-        grade.needs_manual_grade,
-        comment or "",
-    )
+        grade_rows = rows_by_cell(grades, grades)
+        comment_rows = rows_by_cell(
+            comments, *comments.c["notebook_id", "cell_id", "manual_comment"]
+        )
+        marks: dict[str, dict[str, Mark]] = {notebook: {} for notebook, _ in grade_rows}
+        for notebook, questions in marks.items():
+            for task in self._tasks:
+                grade = grade_rows[notebook, self._grade_cell[task.id]]
+                comment = comment_rows.get((notebook, self._answer_cell[task.id]))
+                questions[task.id] = as_mark(grade, comment.manual_comment if comment else None)
+        return marks
+
+    def _submitted_by(self, student: str | None) -> sql.ColumnElement[bool]:
+        """Return the condition that selects this assignment's submissions, or one student's."""
+        in_assignment = submissions.c.assignment_id == self._assignment_id
+        if student is None:
+            return in_assignment
+        return sql.and_(in_assignment, submissions.c.student_id == student)

@@ -7,26 +7,30 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..content.assignment import CONTENT_FOLDERS, assignment_names
-from .course import CONFIG_FILE, Course
+from .course import CONFIG_FILE, LOCK_FILE, Course
 
 _SOLUTION_STEPS = ("source", "solution")
 _STUDENT_STEPS = ("submitted", "autograded", "feedback")
 
 
 def make_private(course: Course, path: Path) -> None:
-    # Only its owner may change it. `grade` says so if that leaves one of the course's folders open.
+    """Shut everyone but the instructors out of `path`, if this user is allowed to.
+
+    Only a file's owner can change its mode. `grade` warns if a course's folder is left open.
+    """
     with suppress(PermissionError):
         _change_mode(path, _private_mode(course, path))
 
 
 def are_set(course: Course) -> bool:
+    """Whether everything that holds solutions or students' work is private."""
     if sys.platform == "win32":  # it has no such modes
         return True
     return all(_mode(path) == _private_mode(course, path) for path in _private_paths(course))
 
 
 def put_right(course: Course) -> list[str]:
-    """Returns a warning if some of the files belong to someone else."""
+    """Set the course's permissions. Returns a warning if some files belong to someone else."""
     if _has_only_our_assignments(course):
         # Made now, since nbgrader would make them for everyone to read.
         for step in (*_SOLUTION_STEPS, *_STUDENT_STEPS):
@@ -50,8 +54,11 @@ def _has_only_our_assignments(course: Course) -> bool:
 
 
 def _private_paths(course: Course) -> list[Path]:
-    """What other assignments use too is left as the course has it. So is the course folder, which
-    students pass through to reach the exchange."""
+    """Return the paths that only instructors may read.
+
+    Whatever other assignments use too is left as the course has it. So is the course's own folder,
+    which students pass through to reach the exchange.
+    """
     paths = [course.root / name for name in (*CONTENT_FOLDERS, "attempts")]
     for name in assignment_names(course.root):
         paths += [course.folder(step, name) for step in _SOLUTION_STEPS]
@@ -63,10 +70,10 @@ def _private_paths(course: Course) -> list[Path]:
 
 
 def _shared_paths(course: Course) -> set[Path]:
-    """All that another instructor of a `groupshared` course must be able to replace."""
+    """Return all that another instructor of a `groupshared` course must be able to replace."""
     if not course.directory.groupshared:
         return set()
-    paths = {course.root / name for name in (CONFIG_FILE, ".clustergrade.lock", "exchange")}
+    paths = {course.root / name for name in (CONFIG_FILE, LOCK_FILE, "exchange")}
     if course.gradebook_file:
         paths.add(course.gradebook_file)
     for folder in _our_folders(course):

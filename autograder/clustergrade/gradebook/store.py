@@ -1,4 +1,4 @@
-"""What nbgrader's schema lacks. It is kept in the gradebook, and written with the marks."""
+"""Our own tables. They are in nbgrader's database, so that they are written with the marks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from ..core.errors import UserError
 from ..core.records import Result
 from . import format_1
 
-FORMAT = 1  # of a link
+LINK_FORMAT = 1
 RESULT_FORMAT = 2
 
 tables = sql.MetaData()
@@ -51,6 +51,7 @@ rubric_choices = sql.Table(
     sql.Column("student", sql.String(128), primary_key=True),
 )
 
+# How the LMS knows each student, and which of their attempts was imported.
 links = sql.Table(
     "clustergrade_link",
     tables,
@@ -66,7 +67,7 @@ withdrawn_marks = sql.Table(
     tables,
     sql.Column("grade", sql.String(32), primary_key=True),
     sql.Column("score", sql.Float, nullable=False),
-    sql.Column("answer", sql.Text, nullable=False),  # to which it was given
+    sql.Column("answer", sql.Text, nullable=False),  # the answer that the score was for
 )
 
 # The checks and libraries with which an assignment's model answers last earned everything.
@@ -84,16 +85,26 @@ class Stored:
     result: Result
 
 
-def readable(rows: Sequence[Any], newest: int = FORMAT) -> Sequence[Any]:
+@dataclass(frozen=True)
+class Encoded:
+    """A `Stored` whose result is still JSON, which is cheaper to send to a worker."""
+
+    key: str
+    result: bytes
+
+
+def refuse_newer_format(rows: Sequence[Any], newest: int) -> None:
     if any(row.format > newest for row in rows):
         raise UserError("This gradebook was written by a newer clustergrade; upgrade to open it.")
-    return rows
 
 
 def keys(db: sql.Connection, assignment: str, student: str | None = None) -> dict[str, str]:
     query = sql.select(*results.c["student", "key", "format"]).filter_by(assignment=assignment)
-    rows = db.execute(query if student is None else query.filter_by(student=student)).all()
-    return {row.student: row.key for row in readable(rows, RESULT_FORMAT)}
+    if student is not None:
+        query = query.filter_by(student=student)
+    rows = db.execute(query).all()
+    refuse_newer_format(rows, RESULT_FORMAT)
+    return {row.student: row.key for row in rows}
 
 
 def typed_ids(db: sql.Connection, assignment: str) -> dict[str, str]:
@@ -105,34 +116,36 @@ def typed_ids(db: sql.Connection, assignment: str) -> dict[str, str]:
 
 # Built once, since building a statement costs more than running it.
 _whose = [results.c[name] == sql.bindparam(name) for name in ("assignment", "student")]
-_SELECT, _DELETE, _INSERT = (
-    results.select().where(*_whose),
-    results.delete().where(*_whose),
-    results.insert(),
-)
+_SELECT = results.select().where(*_whose)
+_DELETE = results.delete().where(*_whose)
+_INSERT = results.insert()
 
 
 def decode_result(encoded: bytes) -> Result:
     return msgspec.json.decode(encoded, type=Result)
 
 
-def load_encoded(db: sql.Connection, assignment: str, student: str) -> tuple[str, bytes] | None:
+def load_encoded(db: sql.Connection, assignment: str, student: str) -> Encoded | None:
+    """Return the student's result as JSON in the present format, or None if there is none."""
     row = db.execute(_SELECT, {"assignment": assignment, "student": student}).first()
     if row is None:
         return None
-    if readable([row], RESULT_FORMAT)[0].format == 1:
-        return row.key, msgspec.json.encode(format_1.migrated(msgspec.json.decode(row.result)))
-    return row.key, row.result.encode()
+    refuse_newer_format([row], RESULT_FORMAT)
+    if row.format == 1:
+        migrated = format_1.migrated(msgspec.json.decode(row.result))
+        return Encoded(row.key, msgspec.json.encode(migrated))
+    return Encoded(row.key, row.result.encode())
 
 
 def load(db: sql.Connection, assignment: str, student: str) -> Stored | None:
-    found = load_encoded(db, assignment, student)
-    return Stored(found[0], decode_result(found[1])) if found else None
+    encoded = load_encoded(db, assignment, student)
+    return Stored(encoded.key, decode_result(encoded.result)) if encoded else None
 
 
 def save(db: sql.Connection, assignment: str, student: str, stored: Stored) -> None:
     whose = {"assignment": assignment, "student": student}
     result = msgspec.json.encode(stored.result).decode()
-    about = {"format": RESULT_FORMAT, "key": stored.key, "typed_id": stored.result.typed_id[1]}
+    _question, typed_id = stored.result.typed_id
+    about = {"format": RESULT_FORMAT, "key": stored.key, "typed_id": typed_id}
     db.execute(_DELETE, whose)
     db.execute(_INSERT, whose | about | {"result": result})

@@ -145,7 +145,7 @@ class MarkingViews:
 
     def _queue(self) -> list[Json]:
         cards = []
-        for student, marks in sorted(self._mark_store.marks().items()):
+        for student, marks in sorted(self._mark_store.refresh_marks().items()):
             ungraded = all(mark.automatic is None for mark in marks.questions.values())
             flagged = [
                 id
