@@ -9,8 +9,26 @@ from .roster import Roster
 from .roster_index import squashed, words
 from .sheet import Row, number_in
 
-_BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(?:\[([^\[]*)\])?\s*\|(\d+)", re.DOTALL)
-_ANY_TITLE = {"lab", "assignment", "homework", "hw", "worksheet", "coursework", "real", "points"}
+# For example, "Clustering [Total Pts: 100 Score] |1234".
+_BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<about>[^\[]*)\])?\s*\|\d+", re.DOTALL)
+_BLACKBOARD_POINTS = re.compile(r"(?P<number>\d[\d.,]*)\s*(?P<unit>.*)")
+# For example, "Clustering (1234)".
+_CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\(\d+\)", re.DOTALL)
+# For example, "Clustering (out of 20)".
+_PLAIN_COLUMN = re.compile(
+    r"(?i)(?P<title>.*?)[ (\[]+(?:/|out of|max\.?) *(?P<maximum>[\d.,]+)[)\]]?"
+)
+# Any assignment's title may have these words, so they do not tell two titles apart.
+_GENERIC_WORDS = {
+    "lab",
+    "assignment",
+    "homework",
+    "hw",
+    "worksheet",
+    "coursework",
+    "real",
+    "points",
+}
 _NOT_POINTS = ("percentage", "letter", "text", "complete/incomplete")
 
 
@@ -20,38 +38,49 @@ class Column:
     header: str
     title: str
     maximum: str = ""  # as the sheet spells it
-    maximum_at: int | None = None  # Moodle gives it in every row
+    maximum_at: int | None = None  # the column in which Moodle repeats the maximum on every row
 
     def maximum_in(self, row: Row) -> str:
         return row[self.maximum_at] or self.maximum
 
 
 def points_possible(roster: Roster) -> Row:
-    """Canvas's row of maximums, or an empty one."""
-    rows = (row for row in roster.sheet.rows if "pointspossible" in map(squashed, row.cells))
-    return next(rows, Row(0, 0, []))
+    """Return the row in which Canvas gives each column's maximum, or an empty row."""
+    for row in roster.sheet.rows:
+        if any(squashed(cell) == "pointspossible" for cell in row.cells):
+            return row
+    return Row(number=0, start=0, raw=[])
 
 
-def _canvas(roster: Roster) -> Iterator[Column]:
-    possible = points_possible(roster)
+def _canvas_columns(roster: Roster) -> Iterator[Column]:
+    maximums = points_possible(roster)
     for index, header in enumerate(roster.sheet.header):
-        numbered = re.fullmatch(r"(.*?)\s*\(\d+\)", header, re.DOTALL)
-        if numbered or number_in(possible[index]) is not None:
-            yield Column(index, header, numbered[1] if numbered else header, possible[index])
+        if match := _CANVAS_COLUMN.fullmatch(header):
+            yield Column(index, header, match["title"], maximums[index])
+        elif number_in(maximums[index]) is not None:
+            yield Column(index, header, header, maximums[index])
 
 
-def _blackboard(roster: Roster) -> Iterator[Column]:
+def _blackboard_columns(roster: Roster) -> Iterator[Column]:
     for index, header in enumerate(roster.sheet.header):
-        found = _BLACKBOARD_COLUMN.fullmatch(header[-500:])
-        if not found or "up to" in (found[2] or "").lower():  # a calculated total
+        match = _BLACKBOARD_COLUMN.fullmatch(header[-500:])  # cut, to bound the pattern's time
+        if not match:
             continue
-        points = re.search(r"(\d[\d.,]*)\s*(.*)", found[2] or "")
-        in_points = points and points[2].lower() not in _NOT_POINTS
-        maximum = re.sub(r",(?=\d{3}\b)", "", points[1]) if points and in_points else ""
-        yield Column(index, header, found[1], maximum)
+        about = match["about"] or ""
+        is_calculated_total = "up to" in about.lower()
+        if not is_calculated_total:
+            yield Column(index, header, match["title"], _blackboard_maximum(about))
 
 
-def _moodle(roster: Roster) -> Iterator[Column]:
+def _blackboard_maximum(about: str) -> str:
+    """Return the maximum in a header's brackets, or "" if the column is not marked in points."""
+    points = _BLACKBOARD_POINTS.search(about)
+    if not points or points["unit"].lower() in _NOT_POINTS:
+        return ""
+    return re.sub(r",(?=\d{3}\b)", "", points["number"])  # without thousands separators
+
+
+def _moodle_columns(roster: Roster) -> Iterator[Column]:
     if "scale" in map(squashed, roster.sheet.header):
         raise UserError(f"{roster.sheet.path} is marked on a scale; set the grade to points.")
     if (index := roster.columns.get("grade")) is not None:
@@ -59,30 +88,38 @@ def _moodle(roster: Roster) -> Iterator[Column]:
         yield Column(index, title, title, maximum_at=roster.columns.get("maximum"))
 
 
-def _plain(roster: Roster) -> Iterator[Column]:
+def _plain_columns(roster: Roster) -> Iterator[Column]:
     for index, header in enumerate(roster.sheet.header):
         if header and index not in roster.columns.values():
-            stated = re.fullmatch(r"(?i)(.*?)[ (\[]+(?:/|out of|max\.?) *([\d.,]+)[)\]]?", header)
-            yield Column(index, header, *(stated.groups() if stated else [header]))
+            if match := _PLAIN_COLUMN.fullmatch(header):
+                yield Column(index, header, match["title"], match["maximum"])
+            else:
+                yield Column(index, header, title=header)
 
 
-_READERS = {"Canvas": _canvas, "Blackboard": _blackboard, "Moodle": _moodle, "": _plain}
+_READERS = {
+    "Canvas": _canvas_columns,
+    "Blackboard": _blackboard_columns,
+    "Moodle": _moodle_columns,
+    "": _plain_columns,
+}
 
 
 def find_column(roster: Roster, wanted: str | None, name: str, others: Collection[str]) -> Column:
-    """`others` are the course's other assignments. A title that only mentions `name` is not enough."""
-    path, columns = roster.sheet.path, list(_READERS[roster.system](roster))
+    """Return the column for the assignment `name`, or ask the user to choose one.
+
+    `wanted` is the value of --column, and `others` are the course's other assignments. Without
+    --column, a title that merely mentions `name` is not enough to choose among several.
+    """
+    path = roster.sheet.path
+    columns = list(_READERS[roster.system](roster))
     if not columns:
         raise UserError(f"{path} has no column for marks; download it with this assignment's.")
     if wanted is not None:
-        exact = [c for c in columns if c.header == wanted] or [
-            c for c in columns if squashed(wanted) in map(squashed, (c.header, c.title))
-        ]
-        phrase = f" {' '.join(words(wanted))} "
-        fitting = exact or [c for c in columns if phrase in f" {' '.join(words(c.header))} "]
+        fitting = _columns_called(wanted, columns)
     else:
-        fitting = [c for c in columns if _topic(c.title) == _topic(name)]
-        if not fitting and len(columns) == 1 and _could_be(columns[0], roster, name, others):
+        fitting = [column for column in columns if _topic(column.title) == _topic(name)]
+        if not fitting and len(columns) == 1 and _could_be_for(name, columns[0], roster, others):
             fitting = columns
     if len(fitting) == 1:
         return fitting[0]
@@ -92,16 +129,35 @@ def find_column(roster: Roster, wanted: str | None, name: str, others: Collectio
     )
 
 
-def _could_be(column: Column, roster: Roster, name: str, others: Collection[str]) -> bool:
-    """Marks that are already there, under some other title, are probably for something else."""
+def _columns_called(wanted: str, columns: list[Column]) -> list[Column]:
+    """Return the columns that fit `wanted`, by the strictest of three tests that any passes."""
+    exact = [column for column in columns if column.header == wanted]
+    same_letters = [
+        column
+        for column in columns
+        if squashed(wanted) in (squashed(column.header), squashed(column.title))
+    ]
+    containing = [column for column in columns if _phrase(wanted) in _phrase(column.header)]
+    return exact or same_letters or containing
+
+
+def _phrase(text: str) -> str:
+    """Put a space on both sides of each word, so that `in` matches only whole words."""
+    return f" {' '.join(words(text))} "
+
+
+def _could_be_for(name: str, column: Column, roster: Roster, others: Collection[str]) -> bool:
+    """Whether a sheet's only column can be taken for this assignment's, despite its title."""
     title = squashed(column.title)
     if any(squashed(other) in title for other in others):
         return False
-    filled = any(number_in(rows[0][column.index]) is not None for rows in roster.rows.values())
-    return roster.system == "Moodle" or squashed(name) in title or not filled
+    if roster.system == "Moodle" or squashed(name) in title:
+        return True
+    # Marks that are already there, under some other title, are probably for something else.
+    return all(number_in(row[column.index]) is None for row in roster.first_rows.values())
 
 
 def _topic(title: str) -> list[str]:
-    return [
-        word for word in words(title) if word not in _ANY_TITLE and not word.isdigit()
-    ] or words(title)
+    """Return the words that set a title apart, such as "clustering" in "Lab 3: Clustering"."""
+    telling = [word for word in words(title) if word not in _GENERIC_WORDS and not word.isdigit()]
+    return telling or words(title)

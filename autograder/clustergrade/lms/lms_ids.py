@@ -4,54 +4,68 @@ from collections.abc import Mapping
 
 import msgspec
 import sqlalchemy as sql
-from nbgrader import api
 
-from ..gradebook import store
+from ..gradebook import nbgrader_tables, store
 from .match_students import UNKNOWN, Link
 from .roster_index import Person
 
-_students = api.Student.__table__
+_COLUMN_WIDTH = 128  # of the names and the address in nbgrader's table
 
 
 def enrolled(db: sql.Connection) -> dict[str, Person]:
-    return {
-        row.id: Person(
-            "",
-            email=row.email or "",
-            name=" ".join(filter(None, [row.first_name, row.last_name])),
-        )
-        for row in db.execute(_students.select())
-    }
+    """Return the students in nbgrader's gradebook, by id."""
+    students = {}
+    for row in db.execute(nbgrader_tables.students.select()):
+        name = " ".join(part for part in (row.first_name, row.last_name) if part)
+        students[row.id] = Person(system="", email=row.email or "", name=name)
+    return students
 
 
 def load(db: sql.Connection) -> dict[str, dict[str, Link]]:
-    """By assignment, then student."""
-    found: dict[str, dict[str, Link]] = {}
-    for row in store.readable(db.execute(store.links.select()).all()):
-        link = msgspec.json.decode(row.link, type=Link)
-        found.setdefault(row.assignment, {})[row.student] = link
-    return found
+    """Return every stored link, by assignment and then by student."""
+    rows = db.execute(store.links.select()).all()
+    store.refuse_newer_format(rows, store.LINK_FORMAT)
+    links: dict[str, dict[str, Link]] = {}
+    for row in rows:
+        links.setdefault(row.assignment, {})[row.student] = msgspec.json.decode(row.link, type=Link)
+    return links
 
 
 def save(db: sql.Connection, assignment: str, links: Mapping[str, Link]) -> None:
-    """Also enrols them, and fills in names and addresses that nbgrader lacks."""
+    """Replace the assignment's links, and enrol any of their students whom nbgrader lacks."""
     db.execute(store.links.delete().filter_by(assignment=assignment))
     known = enrolled(db)
     for student, link in links.items():
-        whose = {"assignment": assignment, "student": student, "format": store.FORMAT}
-        db.execute(store.links.insert(), whose | {"link": msgspec.json.encode(link).decode()})
+        row = {
+            "assignment": assignment,
+            "student": student,
+            "format": store.LINK_FORMAT,
+            "link": msgspec.json.encode(link).decode(),
+        }
+        db.execute(store.links.insert(), row)
         if student == UNKNOWN:
             continue
         if student not in known:
-            db.execute(_students.insert(), {"id": student})
+            db.execute(nbgrader_tables.students.insert(), {"id": student})
         if link.people and not link.group:
-            person, before = link.people[0], known.get(student, Person(""))
-            details = {} if before.name else _name_parts(person.name)
-            details |= {} if before.email else {"email": person.email}
-            if details := {key: value[:128] for key, value in details.items() if value}:
-                db.execute(_students.update().filter_by(id=student), details)
+            details = _missing_details(known.get(student, Person(system="")), link.people[0])
+            if details:
+                db.execute(nbgrader_tables.students.update().filter_by(id=student), details)
+
+
+def _missing_details(in_gradebook: Person, in_roster: Person) -> dict[str, str]:
+    """Return the name and address that the roster has and nbgrader lacks, by nbgrader's columns."""
+    details: dict[str, str] = {}
+    if not in_gradebook.name:
+        details |= _name_parts(in_roster.name)
+    if not in_gradebook.email:
+        details["email"] = in_roster.email
+    return {column: value[:_COLUMN_WIDTH] for column, value in details.items() if value}
 
 
 def _name_parts(name: str) -> dict[str, str]:
-    first, last = name.split(",", 1)[::-1] if "," in name else name.rpartition(" ")[::2]
+    if "," in name:
+        last, _, first = name.partition(",")
+    else:
+        first, _, last = name.rpartition(" ")
     return {"first_name": first.strip(), "last_name": last.strip()}

@@ -4,60 +4,34 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..content.worksheet import Worksheet
 from ..core.errors import UserError
 from ..core.notices import Notices
-from ..core.records import Marks
 from .columns import Column
-from .match_students import Link
 from .roster import Roster
-from .roster_index import Person, squashed
+from .roster_index import Person, Sender, squashed
 from .sheet import Row, number_in
-from .upload import upload
+from .standing import Obstacle, Standing
+from .upload import sheet_to_upload
 
-MISSING = "handed in nothing"
-STALE = "not graded since the work or the checks changed; run `clustergrade grade`"
 ANONYMITY = (
     "Anonymous until you import a download that has the names; "
     "any that remain after that were replaced by a resubmission"
 )
+# What Moodle writes under "Grade can be changed", in the languages that we know.
 _NO = {"no", "nein", "non", "nao", "nee"}
 _YES = {"yes", "ja", "oui", "si", "sim"}
+# What an LMS writes in a cell that has no mark yet.
 _AWAITING = re.compile(r"(?i)-*|(needs (grading|marking)|in progress) *(\(.*\))?")
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
 
-@dataclass(frozen=True)
-class Standing:
-    """Where one student is. `marks` is None unless they are for what is in `submitted/` now."""
+def _inert_cell(cell: str) -> str:
+    """Put an apostrophe before anything in the cell that a spreadsheet would run as a formula.
 
-    student: str
-    person: Person  # as nbgrader knows them
-    link: Link
-    handed_in: bool
-    marks: Marks | None
-    has_deadline: bool
-
-    @property
-    def obstacle(self) -> str:
-        """Why there is no total yet."""
-        if self.marks is None:
-            return STALE if self.handed_in else MISSING
-        waiting = [m for m in self.marks.questions.values() if m.awaits_person or m.score is None]
-        return "awaiting marking or review; run `clustergrade mark`" if waiting else ""
-
-    @property
-    def late(self) -> bool:
-        return bool(
-            (self.marks and self.marks.seconds_late) or (self.link.work and self.link.work.late)
-        )
-
-
-def _text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, or splits into one."""
+    That includes what follows a semicolon or a tab, since some spreadsheets split cells there.
+    """
     return re.sub(r"(^|[;\t])(?=\s*[=+\-@])", r"\1'", re.sub(r"[\0-\x1f]", " ", cell))
 
 
@@ -66,67 +40,106 @@ def _figure(value: float | None) -> str:
 
 
 def plain_sheet(worksheet: Worksheet, standings: list[Standing], notices: Notices) -> bytes:
-    """A row for each person, so a group has several."""
-    text, ids = io.StringIO(), [task.id for task in worksheet.tasks]
+    """Return a CSV with a row for each person, so that a group has several."""
+    text = io.StringIO()
     writer = csv.writer(text)
+    questions = [task.id for task in worksheet.tasks]
     about = ["student", "name", "student_number", "email", "group"]
-    writer.writerow([*about, *ids, "late", "late_penalty", "total", "max_score", "status"])
+    writer.writerow([*about, *questions, "late", "late_penalty", "total", "max_score", "status"])
     for standing in standings:
-        marks, obstacle, group = standing.marks, standing.obstacle, standing.link.group
-        scores = [
-            marks.questions[id].score if marks and not marks.questions[id].awaits_person else None
-            for id in ids
-        ]
-        final = [marks.penalty, marks.total] if marks and not obstacle else [None, None]
+        group = standing.link.group
+        mark_cells = _mark_cells(worksheet, standing)
         for person in standing.link.people or [standing.person]:
             student = person.familiar_id if group else standing.student
-            writer.writerow(
-                [
-                    *map(_text, [student, person.name, person.number, person.email, group]),
-                    *map(_figure, scores),
-                    "yes" if standing.late else "",
-                    *map(_figure, [*final, worksheet.points]),
-                    obstacle.partition(";")[0] or "marked",
-                ]
-            )
-        if obstacle:
-            notices.add(f"Left blank, as {obstacle}", standing.student)
-    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark, for accents
+            details = [student, person.name, person.number, person.email, group]
+            writer.writerow([*map(_inert_cell, details), *mark_cells])
+        if standing.obstacle:
+            notices.add(f"Left blank, as {standing.obstacle.explanation}", standing.student)
+    # Without the byte-order mark of "utf-8-sig", Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _mark_cells(worksheet: Worksheet, standing: Standing) -> list[str]:
+    """Return the plain sheet's cells from the first question on. What is not final is blank."""
+    marks, obstacle = standing.marks, standing.obstacle
+    scores = []
+    for task in worksheet.tasks:
+        if marks and not marks.questions[task.id].awaits_person:
+            scores.append(_figure(marks.questions[task.id].score))
+        else:
+            scores.append("")
+    penalty = total = ""
+    if marks and not obstacle:
+        penalty, total = _figure(marks.penalty), _figure(marks.total)
+    late = "yes" if standing.late else ""
+    status = obstacle.cause if obstacle else "marked"
+    return [*scores, late, penalty, total, _figure(worksheet.points), status]
 
 
 def _is_for_another_assignment(roster: Roster, standings: list[Standing]) -> bool:
-    """Moodle numbers its participants anew for each assignment."""
-    links = [each.link for each in standings]
-    senders = [each for link in links for each in link.senders if each.system == "Moodle"]
+    """Whether a Moodle worksheet has none of the participant numbers that were imported.
+
+    Moodle numbers its participants anew for each assignment.
+    """
+    senders: list[Sender] = []
+    people: list[Person] = []
+    for standing in standings:
+        senders += [sender for sender in standing.link.senders if sender.system == "Moodle"]
+        people += [person for person in standing.link.people if person.system == "Moodle"]
     if any(sender.id for sender in senders):
-        return not any(map(roster.people.behind, senders))
-    earlier = {each.id for link in links for each in link.people if each.system == "Moodle"}
-    return bool(earlier) and earlier.isdisjoint(person.id for person in roster.rows)
+        return not any(roster.people.behind(sender) for sender in senders)
+    imported_ids = {person.id for person in people}
+    return bool(imported_ids) and imported_ids.isdisjoint(person.id for person in roster.rows)
 
 
-def _owners(
+def _people_in_sheet(roster: Roster, standing: Standing) -> list[Person]:
+    """Return the people in the sheet who should get this student's mark.
+
+    The ids of the sheet's own LMS are tried first, then what an earlier roster said, then names.
+    """
+    people, link = roster.people, standing.link
+    matches = []
+    for sender in link.senders:
+        if roster.system and sender.system == roster.system:
+            matches += people.behind(sender)
+    if link.group or not matches:
+        for person in link.people:
+            matches += people.same_as(person)
+    if not matches:
+        for sender in link.senders:
+            matches += people.behind(sender)
+    # For an unknown sender from Canvas or Moodle, the import made the student's id up.
+    id_may_be_made_up = any(sender.system in ("Canvas", "Moodle") for sender in link.senders)
+    if not matches and not id_may_be_made_up:
+        matches = people.with_id(standing.student) or people.same_as(standing.person)
+    return list(dict.fromkeys(matches))
+
+
+def _work_by_person(
     roster: Roster, standings: list[Standing], notices: Notices
 ) -> dict[Person, list[Standing]]:
-    people, owners = roster.people, dict[Person, list[Standing]]()
+    """Match the work that was handed in to the people in the sheet, and note any that fits nobody."""
+    path = roster.sheet.path
     if roster.system == "Moodle" and _is_for_another_assignment(roster, standings):
-        raise UserError(f"{roster.sheet.path} is the worksheet of another Moodle assignment.")
-    for standing in (each for each in standings if each.handed_in):
-        link = standing.link
-        # The sheet's own ids come first, then what a roster said, and names last.
-        own = [sender for sender in link.senders if sender.system == roster.system != ""]
-        found = [person for sender in own for person in people.behind(sender)]
-        if link.group or not found:
-            found += [person for known in link.people for person in people.same_as(known)]
-        found = found or [person for sender in link.senders for person in people.behind(sender)]
-        if not found and not any(sender.system in ("Canvas", "Moodle") for sender in link.senders):
-            found = people.identified(standing.student) or people.same_as(standing.person)
-        for person in dict.fromkeys(found):
-            owners.setdefault(person, []).append(standing)
-        if not found and link.anonymous:
+        raise UserError(f"{path} is the worksheet of another Moodle assignment.")
+    work: dict[Person, list[Standing]] = {}
+    for standing in standings:
+        if not standing.handed_in:
+            continue
+        people = _people_in_sheet(roster, standing)
+        for person in people:
+            work.setdefault(person, []).append(standing)
+        if not people and standing.link.anonymous:
             notices.add(ANONYMITY, standing.student)
-        elif not found:
+        elif not people:
             notices.add("Handed in work, but not in the sheet", standing.student)
-    return owners
+    if not work:
+        listed = ", ".join(standing.student for standing in standings[:3])
+        message = f"No row of {path} matches a student who handed in work, such as {listed}."
+        if any(standing.link.anonymous for standing in standings):
+            message += " Anonymous work needs a download that has the names."
+        raise UserError(message)
+    return work
 
 
 def filled_sheet(
@@ -137,75 +150,85 @@ def filled_sheet(
     standings: list[Standing],
     notices: Notices,
 ) -> tuple[bytes, int]:
-    """The sheet, or as much of it as its LMS should get, and how many marks went into it."""
-    owners, comma = _owners(roster, standings, notices), _uses_decimal_comma(roster, column)
-    if not owners:
-        listed = ", ".join(each.student for each in standings[:3])
-        message = (
-            f"No row of {roster.sheet.path} matches a student who handed in work, such as {listed}."
-        )
-        if any(each.link.anonymous for each in standings):
-            message += " Anonymous work needs a download that has the names."
-        raise UserError(message)
-    values, perhaps_locked = {}, _perhaps_locked(roster)
-    for person, row in ((person, row) for person, rows in roster.rows.items() for row in rows):
-        maximum, old = _maximum(roster, column, row, out_of), row[column.index]
-        found = owners.get(person, [])
-        if reason := next(_reasons_to_leave(roster, column, person, row, found), ""):
+    """Return the sheet with the marks filled in, and how many marks that is.
+
+    An LMS's sheet is cut down to the rows and columns that should be uploaded.
+    """
+    work = _work_by_person(roster, standings, notices)
+    decimal_mark = _decimal_mark(roster, column)
+    perhaps_locked = _perhaps_locked(roster)
+    cells = {}  # by row number
+    for person, row in roster.people_and_rows():
+        maximum = _maximum(roster, column, row, out_of)
+        candidates = work.get(person, [])
+        if reason := _reason_to_leave(roster, column, person, row, candidates):
             notices.add(reason, str(person))
             continue
         if row.number in perhaps_locked:
             heading = "Written, but Moodle will skip it if this word says that the grade is locked"
             notices.add(heading, f"{person}: {row[roster.columns['changeable']]}")
-        assert found[0].marks
-        score = round(found[0].marks.total / (worksheet.points or 1) * maximum, 2)
+        [standing] = candidates
+        assert standing.marks
+        score = round(standing.marks.total / (worksheet.points or 1) * maximum, 2)
         if roster.system == "Moodle" and score > maximum:
             notices.add("Held to the maximum, above which Moodle takes no mark", str(person))
             score = maximum
-        if number_in(old) != score:
-            values[row.number] = _figure(score).replace(".", "," if comma else ".")
-            if number_in(old) is not None:
-                notices.add("Replaced an earlier mark", f"{person}: {old} -> {values[row.number]}")
+        old = row[column.index]
+        if number_in(old) == score:
+            cells[row.number] = old
         else:
-            values[row.number] = old
+            cells[row.number] = _figure(score).replace(".", decimal_mark)
+            if number_in(old) is not None:
+                notices.add("Replaced an earlier mark", f"{person}: {old} -> {cells[row.number]}")
     if roster.system:
-        return upload(roster, column, values), len(values)
-    return roster.sheet.with_column(column.index, values), len(values)
+        return sheet_to_upload(roster, column, cells), len(cells)
+    return roster.sheet.with_column(column.index, cells), len(cells)
 
 
 def _perhaps_locked(roster: Roster) -> set[int]:
-    """The rows where "Grade can be changed" is a word that we do not know, and not the usual one."""
+    """Return the numbers of the rows that Moodle may have locked, in a language we cannot read.
+
+    Most rows are not locked, so the word that most have under "Grade can be changed" means yes.
+    """
     index = roster.columns.get("changeable")
-    words = {rows[0].number: squashed(rows[0][index]) for rows in roster.rows.values()}
+    words = {row.number: squashed(row[index]) for row in roster.first_rows.values()}
     uses = Counter(words.values())
-    return {n for n, word in words.items() if word not in _YES and uses[word] <= len(words) / 2}
+    majority = {word for word, times in uses.items() if times > len(words) / 2}
+    return {number for number, word in words.items() if word not in _YES | majority}
 
 
-def _reasons_to_leave(
-    roster: Roster, column: Column, person: Person, row: Row, found: list[Standing]
-) -> Iterator[str]:
+def _reason_to_leave(
+    roster: Roster, column: Column, person: Person, row: Row, candidates: list[Standing]
+) -> str | None:
+    """Return a heading that says why this cell must stay as it is, or None if it can be filled.
+
+    `candidates` are the students whose work was matched to this person.
+    """
     old = row[column.index]
+    if old.casefold() in _EXCUSED:
+        return "Left excused"
+    if number_in(old) is None and not _AWAITING.fullmatch(old):
+        return f"Left as {old[:40]}; clear the cell to have it filled"
+    if squashed(row[roster.columns.get("changeable")]) in _NO:
+        return "Left as it was, as Moodle has locked the grade"
+
     if roster.system:
         left = f"Left as it is in {roster.system}"
+    elif number_in(old) is None:
+        left = "Left blank"
     else:
-        left = "Left blank" if number_in(old) is None else "Left with the sheet's own mark"
-    if old.casefold() in _EXCUSED:
-        yield "Left excused"
-    if number_in(old) is None and not _AWAITING.fullmatch(old):
-        yield f"Left as {old[:40]}; clear the cell to have it filled"
-    if squashed(row[roster.columns.get("changeable")]) in _NO:
-        yield "Left as it was, as Moodle has locked the grade"
-    if len(found) > 1:
-        yield f"{left}, as it fits {' and '.join(each.student for each in found)} alike"
-    if obstacle := found[0].obstacle if found else MISSING:
-        yield f"{left}, as {obstacle}"
-    elif (
-        found[0].has_deadline
-        and found[0].link.work
-        and not found[0].late
-        and roster.status(person).is_late
-    ):
-        yield f"{left}, as Moodle calls it late; import again with this worksheet as --roster"
+        left = "Left with the sheet's own mark"
+    if not candidates:
+        return f"{left}, as {Obstacle.MISSING.explanation}"
+    if len(candidates) > 1:
+        return f"{left}, as it fits {' and '.join(each.student for each in candidates)} alike"
+    [standing] = candidates
+    if standing.obstacle:
+        return f"{left}, as {standing.obstacle.explanation}"
+    imported_as_on_time = standing.has_deadline and standing.link.work and not standing.late
+    if imported_as_on_time and roster.status(person).is_late:
+        return f"{left}, as Moodle calls it late; import again with this worksheet as --roster"
+    return None
 
 
 def _maximum(roster: Roster, column: Column, row: Row, out_of: float | None) -> float:
@@ -217,12 +240,16 @@ def _maximum(roster: Roster, column: Column, row: Row, out_of: float | None) -> 
     )
 
 
-def _uses_decimal_comma(roster: Roster, column: Column) -> bool:
-    """As the sheet's own numbers do, this column's first. Without any, semicolons imply it."""
+def _decimal_mark(roster: Roster, column: Column) -> str:
+    """Return "." or ",", whichever the sheet's own numbers use, looking first in this column."""
     rows = roster.sheet.rows
-    own = [column.maximum, *(row[n] for row in rows for n in (column.index, column.maximum_at))]
-    others = (cell for row in rows[:200] for cell in row.cells)
-    decimals = (
-        cell for cells in (own, others) for cell in cells if re.fullmatch(r"\d+[.,]\d\d?", cell)
-    )
-    return "," in next(decimals, "," if roster.sheet.separator == ";" else ".")
+    cells = [column.maximum]
+    for row in rows:
+        cells += [row[column.index], row[column.maximum_at]]
+    for row in rows[:200]:
+        cells += row.cells
+    for cell in cells:
+        if decimal := re.fullmatch(r"\d+(?P<mark>[.,])\d\d?", cell):
+            return decimal["mark"]
+    # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
+    return "," if roster.sheet.separator == ";" else "."

@@ -8,12 +8,13 @@ from ..kit.personal import plain_id
 from .attempt import Attempt
 from .roster_index import ANONYMOUS, People, Person, Sender, System, squashed, words
 
-UNKNOWN = ""  # in place of a student, for the link that keeps the roster while work is anonymous
+# While work is anonymous, the people who may have sent it are kept in one link, under this id.
+UNKNOWN = ""
 
 
 @dataclass(frozen=True)
 class Work:
-    """The attempt that is in `submitted/`."""
+    """The stored record of the attempt that is in `submitted/`. `Attempt` explains the fields."""
 
     digest: str
     system: System
@@ -34,135 +35,174 @@ class Link:
 
     @property
     def anonymous(self) -> bool:
-        return {sender.id.startswith(ANONYMOUS) for sender in self.senders} == {True}
+        return bool(self.senders) and all(sender.is_anonymous for sender in self.senders)
 
 
 def _lasting_ids(link: Link) -> list[tuple[System, str]]:
-    """Moodle's numbers, and anonymous ones, are new for each assignment."""
-    known: list[Sender | Person] = [] if link.group else [*link.senders, *link.people]
+    """Return the LMS's ids that will name the same student in another assignment.
+
+    Moodle's numbers, anonymous ids and groups are all new for each assignment.
+    """
+    if link.group:
+        return []
+    identities: list[Sender | Person] = [*link.senders, *link.people]
     return [
         (each.system, each.id)
-        for each in known
+        for each in identities
         if each.system in ("Canvas", "Blackboard") and not each.id.startswith(ANONYMOUS)
     ]
 
 
-def _as_folder(id: str) -> str:
+def _as_folder_name(id: str) -> str:
     return re.sub(r"[^\w@.-]+", "-", id).strip(".-")[:60] or "student"
 
 
 def _id_without_roster(sender: Sender) -> str:
-    if sender.system in ("Blackboard", "") or sender.id.startswith(ANONYMOUS):
-        return _as_folder(sender.id)
-    return _as_folder("-".join([*words(sender.name[:40]), sender.id]))
+    """Make a student id from the download alone: the username, or else the name and the number."""
+    if sender.system in ("Blackboard", "") or sender.is_anonymous:
+        return _as_folder_name(sender.id)
+    return _as_folder_name("-".join([*words(sender.name[:40]), sender.id]))
 
 
-def _key(sender: Sender) -> tuple[System, str]:
+def _sender_key(sender: Sender) -> tuple[System, str]:
     return sender.system, sender.id or sender.name
 
 
-class Placer:
-    """`links` are this assignment's so far, `elsewhere` the others', and `enrolled` id -> email."""
+class StudentMatcher:
+    """Gives each sender a student id, and builds up the assignment's `links` as it does so.
+
+    It starts from the `links` of earlier imports of this assignment. `elsewhere` has the students
+    and links of the other assignments, and `emails` has the address of each enrolled student.
+    """
 
     def __init__(
         self,
         people: People,
         links: Mapping[str, Link],
         elsewhere: Iterable[tuple[str, Link]],
-        enrolled: Mapping[str, str],
+        emails: Mapping[str, str],
     ) -> None:
         self._people = people
         self.links = {student: link for student, link in links.items() if link.work}
-        self._lasting = {
-            id: student
-            for student, link in [*elsewhere, *links.items()]
-            for id in _lasting_ids(link)
-            if student != UNKNOWN
-        }
-        self._enrolled = {plain_id(email): id for id, email in enrolled.items() if email}
-        self._enrolled |= {plain_id(id): id for id in enrolled}
-        self._known: dict[object, str] = {}
-        self._spelt = {plain_id(student): student for student in self.links}
+        self._by_lasting_id: dict[tuple[System, str], str] = {}
+        for student, link in [*elsewhere, *links.items()]:
+            if student != UNKNOWN:
+                self._by_lasting_id |= dict.fromkeys(_lasting_ids(link), student)
+        # Enrolled students, by the plain form of their address and of their id.
+        self._enrolled = {plain_id(email): student for student, email in emails.items() if email}
+        self._enrolled |= {plain_id(student): student for student in emails}
+        # A clue is a sender's key, a Canvas upload's id, a group's name or a person on the roster.
+        self._by_clue: dict[object, str] = {}
+        # Some disks ignore letter case, so each id keeps the spelling that it was first given.
+        self._spellings = {plain_id(student): student for student in self.links}
         for student, link in list(self.links.items()):
+            # This import's roster may know senders whom an earlier import could not identify.
             if any(people.behind(sender) for sender in link.senders):
                 for sender in link.senders:
-                    self._link(student, sender, [])
-            self._remember(student)
+                    self._update_link(student, sender, uploads=[])
+            self._remember_clues(student)
 
-    def place(self, attempt: Attempt) -> str:
-        sender, members = attempt.sender, self._people.members(attempt.sender)
-        found = self._people.behind(sender)
-        clues: list[object] = [_key(sender), *self._unveiled(attempt)]
-        clues += [squashed(members[0].group)] if members else []
-        student = next((self._known[clue] for clue in clues if clue in self._known), None)
+    def add(self, attempt: Attempt) -> str:
+        """Link the attempt's sender to a student, and return that student's id."""
+        student = self._known_student(attempt)
         if student is None:
-            if members:
-                wanted = _as_folder(f"group-{'-'.join(words(members[0].group))}")
-            elif found:
-                wanted = self._known.get(found[0]) or self._id_of(found[0])
-            else:
-                wanted = self._lasting.get(_key(sender)) or _id_without_roster(sender)
-            student = self._free(wanted, sender, certain=bool(found) and not sender.system)
-        self._link(student, sender, attempt.uploads)
-        self._remember(student)
+            student = self._claim_id_for(attempt.sender)
+        self._update_link(student, attempt.sender, attempt.uploads)
+        self._remember_clues(student)
         return student
 
-    def _unveiled(self, attempt: Attempt) -> list[int]:
-        """Uploads that join an anonymous sender to a named one. A group's members share theirs."""
-        anonymous = attempt.sender.id.startswith(ANONYMOUS)
-        links = {id: self.links[self._known[id]] for id in attempt.uploads if id in self._known}
-        return [
-            id
-            for id, link in links.items()
-            if len(link.senders) == 1 and link.anonymous != anonymous
-        ]
-
-    def add_the_rest(self) -> None:
-        """Those on the roster who have handed in nothing, or who may be behind anonymous work."""
-        placed = People(person for link in self.links.values() for person in link.people)
-        rest = [person for person in self._people.everyone if not placed.same_as(person)]
+    def add_rest_of_roster(self) -> None:
+        """Link those on the roster who handed in nothing, or who may be behind anonymous work."""
+        linked = People(person for link in self.links.values() for person in link.people)
+        rest = [person for person in self._people.everyone if not linked.same_as(person)]
         if any(link.anonymous for link in self.links.values()):
             self.links[UNKNOWN] = Link(people=rest)
             return
         for person in rest:
-            self.links[self._free(self._id_of(person), None, certain=False)] = Link(people=[person])
+            student = self._claim_id(self._id_of(person), sender=None, is_certain=False)
+            self.links[student] = Link(people=[person])
 
-    def _link(self, student: str, sender: Sender, uploads: list[int]) -> None:
-        link, members = self.links.get(student, Link()), self._people.members(sender)
-        found = self._people.behind(sender)
+    def _known_student(self, attempt: Attempt) -> str | None:
+        clues: list[object] = [_sender_key(attempt.sender), *self._revealing_uploads(attempt)]
+        if members := self._people.members(attempt.sender):
+            clues.append(squashed(members[0].group))
+        for clue in clues:
+            if clue in self._by_clue:
+                return self._by_clue[clue]
+        return None
+
+    def _revealing_uploads(self, attempt: Attempt) -> list[int]:
+        """Return the uploads that show an anonymous sender and a named one to be the same student.
+
+        A shared upload proves nothing in any other case, since a group's members share theirs.
+        """
+        revealing = []
+        for upload in attempt.uploads:
+            if upload in self._by_clue:
+                link = self.links[self._by_clue[upload]]
+                if len(link.senders) == 1 and link.anonymous != attempt.sender.is_anonymous:
+                    revealing.append(upload)
+        return revealing
+
+    def _claim_id_for(self, sender: Sender) -> str:
+        """Choose the student id of a sender who has not been seen in this assignment."""
+        members = self._people.members(sender)
+        people = self._people.behind(sender)
+        if members:
+            wanted = _as_folder_name(f"group-{'-'.join(words(members[0].group))}")
+        elif people:
+            wanted = self._by_clue.get(people[0]) or self._id_of(people[0])
+        else:
+            wanted = self._by_lasting_id.get(_sender_key(sender)) or _id_without_roster(sender)
+        # In a plain folder, one person on the roster may have files under several names.
+        return self._claim_id(wanted, sender, is_certain=bool(people) and not sender.system)
+
+    def _update_link(self, student: str, sender: Sender, uploads: list[int]) -> None:
+        link = self.links.get(student, Link())
+        if members := self._people.members(sender):
+            link = replace(link, people=members, group=members[0].group)
+        elif not link.group and (people := self._people.behind(sender)):
+            link = replace(link, people=people)
+        others = [other for other in link.senders if _sender_key(other) != _sender_key(sender)]
         self.links[student] = replace(
-            link,
-            senders=[each for each in link.senders if _key(each) != _key(sender)] + [sender],
-            people=members or (link.people if link.group else found or link.people),
-            group=members[0].group if members else link.group,
-            uploads=sorted({*link.uploads, *uploads}),
+            link, senders=[*others, sender], uploads=sorted({*link.uploads, *uploads})
         )
 
-    def _remember(self, student: str) -> None:
+    def _remember_clues(self, student: str) -> None:
         link = self.links[student]
-        clues = [*map(_key, link.senders), *link.uploads]
-        clues += [squashed(link.group)] if link.group else link.people
-        self._known |= dict.fromkeys(clues, student)
+        clues: list[object] = [*map(_sender_key, link.senders), *link.uploads]
+        if link.group:
+            clues.append(squashed(link.group))
+        else:
+            clues += link.people
+        self._by_clue |= dict.fromkeys(clues, student)
 
     def _id_of(self, person: Person) -> str:
-        if student := self._lasting.get((person.system, person.id)):
+        """Return the id that the course already has for this person, or else a new one."""
+        if student := self._by_lasting_id.get((person.system, person.id)):
             return student
-        # An LMS's own number could be somebody else's student number.
-        own = [each for each in (person.login, person.number, person.email) if each]
-        for id in map(plain_id, own):
+        # `person.id` is left out, since an LMS's own number could be somebody's student number.
+        own_ids = [id for id in (person.login, person.number, person.email) if id]
+        for id in map(plain_id, own_ids):
             if id in self._enrolled:
                 return self._enrolled[id]
-        if own:
-            return _as_folder(own[0])
+        if own_ids:
+            return _as_folder_name(own_ids[0])
         return _id_without_roster(Sender(person.system, person.id, person.name or "participant"))
 
-    def _free(self, wanted: str, sender: Sender | None, certain: bool) -> str:
-        """Two senders in one system are two students, even if a disk could not tell their ids apart."""
+    def _claim_id(self, wanted: str, sender: Sender | None, is_certain: bool) -> str:
+        """Return `wanted`, with a number added if that id belongs to somebody else.
+
+        Two senders in one LMS are two students, even if a disk could not tell their ids apart.
+        A sender from another LMS may share the id, and so may one who `is_certain` to own it.
+        """
         for number in range(1, len(self.links) + 2):
-            id = wanted if number == 1 else f"{wanted}-{number}"
-            id = self._spelt.setdefault(plain_id(id), self._enrolled.get(plain_id(id), id))
-            if id not in self.links or certain:
+            student = wanted if number == 1 else f"{wanted}-{number}"
+            plain = plain_id(student)
+            student = self._spellings.setdefault(plain, self._enrolled.get(plain, student))
+            if student not in self.links or is_certain:
                 break
-            if sender and all(each.system != sender.system for each in self.links[id].senders):
+            systems = {other.system for other in self.links[student].senders}
+            if sender and sender.system not in systems:
                 break
-        return id
+        return student

@@ -12,76 +12,91 @@ from collections.abc import Mapping
 from .roster_index import squashed
 from .sheet import Row, number_in
 
-PARTICIPANT = re.compile(r"([^\W\d]{2}[^\d@]{2,}|[^\0-\x7f][^\d@]*)(\d+)")
+# An identifier such as "Participant 5511", in any language.
+PARTICIPANT = re.compile(r"(?P<word>[^\W\d]{2}[^\d@]{2,}|[^\0-\x7f][^\d@]*)(?P<number>\d+)")
 STATUS_SEPARATOR = re.compile(r" [-\u2013\u2014] ")
 _KINDS_OF_STATE = 4  # nothing yet, a draft, submitted and reopened
-CLOCK = re.compile(r"\d ?[:.h\u6642\u65f6\uc2dc] ?\d\d")  # or "hour" in Japanese, Chinese or Korean
+# A time of day. The escapes are the signs for "hour" in Japanese, Chinese and Korean.
+CLOCK = re.compile(r"\d ?[:.h\u6642\u65f6\uc2dc] ?\d\d")
+_NAME_COLUMN = 1  # unless marking is anonymous
 
 
 def participant_word(ids: list[str]) -> str:
-    """The word before the number, if most of these are one word and a number."""
+    """Return the site's word for "Participant", or "" unless most numbered ids start with one word."""
     numbered = [id for id in ids if re.search(r"\d", id)]
-    words = [squashed(found[1]) for id in numbered if (found := PARTICIPANT.fullmatch(id))]
-    word = statistics.mode(words or [""])
-    return word if words.count(word) > len(numbered) / 2 else ""
+    words = [squashed(match["word"]) for id in numbered if (match := PARTICIPANT.fullmatch(id))]
+    commonest = statistics.mode(words or [""])
+    return commonest if words.count(commonest) > len(numbered) / 2 else ""
 
 
 def worksheet_columns(rows: list[Row], named: Mapping[str, int]) -> dict[str, int]:
-    """Adds to those that were `named` by a header that we know. `rows` are the participants'."""
+    """Return the index of each field's column, judging by the participants' `rows`.
+
+    `named` has the columns that were already recognised by their headers, which are kept.
+    """
     width = max(len(row.raw) for row in rows)
     cells = [[row[index] for row in rows] for index in range(width)]
-    found = dict(named)
-    numbers = [n for n in range(2, width) if n not in named.values() and _is_one_number(cells[n])]
-    # The same number may also be in every row's feedback, which comes after the last time.
-    timed = [n for n in range(width) if _holds_times(cells[n])]
-    before_a_time = [n for n in numbers if n < max(timed, default=0)]
-    if numbers:
-        found.setdefault("maximum", max(before_a_time or numbers))
-    if "maximum" not in found:
-        return found
-    found.setdefault("grade", found["maximum"] - 1)
-    times = [n for n in timed if n > found["maximum"]][:2]
-    if times:
-        found.setdefault("graded", times[-1])
-        if times[0] != found["graded"]:
-            found.setdefault("submitted", times[0])
-        if times[0] - 1 > found["maximum"]:
-            found.setdefault("changeable", times[0] - 1)
-    # In English, the header would have named any other details.
-    return found if {"grade", "status"} <= named.keys() else _details(cells, found)
+    columns = dict(named)
+    time_columns = [n for n in range(width) if _holds_times(cells[n])]
+    # The maximum is the same number on every row. So may the feedback be, but that comes after the
+    # last of the times.
+    constant = [n for n in range(2, width) if n not in named.values() and _is_one_number(cells[n])]
+    before_a_time = [n for n in constant if n < max(time_columns, default=0)]
+    if constant:
+        columns.setdefault("maximum", max(before_a_time or constant))
+    if "maximum" not in columns:
+        return columns
+    columns.setdefault("grade", columns["maximum"] - 1)
+    later_times = [n for n in time_columns if n > columns["maximum"]][:2]
+    if later_times:
+        first_time, last_time = later_times[0], later_times[-1]
+        columns.setdefault("graded", last_time)
+        if first_time != columns["graded"]:
+            columns.setdefault("submitted", first_time)
+        if first_time - 1 > columns["maximum"]:
+            columns.setdefault("changeable", first_time - 1)
+    is_english = "grade" in named and "status" in named
+    if is_english:  # so the headers have already named any other details
+        return columns
+    return _with_details(cells, columns)
 
 
-def _details(cells: list[list[str]], known: dict[str, int]) -> dict[str, int]:
-    """Adds the columns that come before the grade."""
-    found = dict(known)
+def _with_details(cells: list[list[str]], known: dict[str, int]) -> dict[str, int]:
+    """Return `known` with the columns that come before the grade: email, name, status and group."""
+    columns = dict(known)
 
     def unclaimed(after: int) -> list[int]:
-        return [n for n in range(after + 1, found["grade"]) if n not in found.values()]
+        return [n for n in range(after + 1, columns["grade"]) if n not in columns.values()]
 
-    if addresses := [n for n in unclaimed(0) if any("@" in cell for cell in cells[n])]:
-        found.setdefault("email", addresses[-1])
-    if found["grade"] > 2 and 1 in unclaimed(0) and ("email" in found or _mostly_differ(cells[1])):
-        found.setdefault("name", 1)
-    if statuses := [n for n in unclaimed(found.get("email", 0)) if _could_be_statuses(cells[n])]:
-        times = cells[found["submitted"]] if "submitted" in found else [""] * len(cells[0])
-        found.setdefault(
-            "status", max(statuses, key=lambda n: _likeness_to_statuses(cells[n], times))
-        )
+    if addresses := [n for n in unclaimed(after=0) if any("@" in cell for cell in cells[n])]:
+        columns.setdefault("email", addresses[-1])
+    # The status needs a column before the grade too.
+    has_room_for_name = columns["grade"] > _NAME_COLUMN + 1 and _NAME_COLUMN in unclaimed(after=0)
+    if has_room_for_name and ("email" in columns or _mostly_differ(cells[_NAME_COLUMN])):
+        columns.setdefault("name", _NAME_COLUMN)
+    email_column = columns.get("email", 0)
+    if statuses := [n for n in unclaimed(after=email_column) if _could_be_statuses(cells[n])]:
+        times = cells[columns["submitted"]] if "submitted" in columns else [""] * len(cells[0])
+        columns.setdefault("status", _likeliest_status_column(statuses, cells, times))
     # The group follows the status. Taking a marker or department for it is harmless, since no
     # folder bears their names, whereas missing it could give a group's mark to somebody else.
-    others = unclaimed(found.get("status", 0)) + unclaimed(found.get("email", 0))
+    others = unclaimed(after=columns.get("status", 0)) + unclaimed(after=email_column)
     if groups := [n for n in others if not _holds_times(cells[n])]:
-        found.setdefault("group", groups[0])
-    return found
+        columns.setdefault("group", groups[0])
+    return columns
 
 
 def _is_one_number(cells: list[str]) -> bool:
+    """Whether every cell holds the same number, and it is not zero."""
     numbers = set(map(number_in, cells))
     return len(numbers) == 1 and bool(numbers.pop())
 
 
 def _holds_times(cells: list[str]) -> bool:
-    """Moodle writes a dash where there is no time, so a mostly empty column is something else."""
+    """Whether this is a column of times.
+
+    Moodle writes a dash where there is no time, so a mostly empty column is something else.
+    """
     times = [cell for cell in cells if re.search(r"\w", cell)]
     return cells.count("") <= len(cells) / 2 and all(map(_is_time, times))
 
@@ -96,7 +111,7 @@ def _mostly_differ(cells: list[str]) -> bool:
 
 
 def _states(cells: list[str]) -> list[str]:
-    """What each would be without its notes, if it were a status."""
+    """Read each cell as a status, and return its state without the notes that follow."""
     return [STATUS_SEPARATOR.split(cell)[0] for cell in cells]
 
 
@@ -104,8 +119,21 @@ def _could_be_statuses(cells: list[str]) -> bool:
     return all(re.search(r"\w", each) and not re.search(r"[\d@]", each) for each in _states(cells))
 
 
-def _likeness_to_statuses(cells: list[str], times: list[str]) -> tuple[bool, bool]:
-    """Unlike a username or department, a status may have notes, and tells who has handed in."""
-    states = _states(cells)
-    meanings = set(zip(states, map(_is_time, times), strict=True))
-    return states != cells, len(meanings) == len(set(states)) <= _KINDS_OF_STATE
+def _likeliest_status_column(
+    candidates: list[int], cells: list[list[str]], times: list[str]
+) -> int:
+    """Tell the status from a username or a department. `times` are the times of submission.
+
+    The best sign is that some cells have notes. The next best is that the column has only a few
+    states, each of which goes either always or never with a time of submission.
+    """
+
+    def tells_who_handed_in(column: int) -> bool:
+        states = _states(cells[column])
+        meanings = set(zip(states, map(_is_time, times), strict=True))
+        return len(meanings) == len(set(states)) <= _KINDS_OF_STATE
+
+    with_notes = [n for n in candidates if _states(cells[n]) != cells[n]]
+    candidates = with_notes or candidates
+    telling = [n for n in candidates if tells_who_handed_in(n)]
+    return (telling or candidates)[0]

@@ -13,7 +13,7 @@ from .moodle_columns import CLOCK, STATUS_SEPARATOR
 from .roster_index import Person, squashed
 
 _DRAFT = ("draft", "entwurf", "brouillon", "borrador", "rascunho", "bozza", "concept")
-_ENGLISH = ("submitted", "nosubmission", "reopened")
+_ENGLISH = ("draft", "submitted", "nosubmission", "reopened")
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,18 @@ class Status:
 
     @property
     def is_english(self) -> bool:
-        return squashed(self.text).startswith(("draft", *_ENGLISH))
+        return squashed(self.text).startswith(_ENGLISH)
+
+    @property
+    def is_no_submission(self) -> bool:
+        return squashed(self.text).startswith("nosubmission")
 
     @property
     def is_late(self) -> bool:
-        """In any language, lateness is the one note on handed-in work that is a length of time."""
+        """Whether Moodle calls the work late.
+
+        In any language, lateness is the only note on handed-in work that gives a length of time.
+        """
         if self.is_english:
             return bool(re.search(r"(?i)\blate\b", self.text))
         notes = STATUS_SEPARATOR.split(self.text)[1:]
@@ -39,53 +46,70 @@ class Status:
 
     @property
     def late_at(self) -> datetime | None:
-        """Only late work gets a time, since Moodle knows of extensions and nbgrader does not."""
+        """When late work was handed in. It is None if the work is on time or the time is unclear.
+
+        Work that is on time gets no timestamp because Moodle knows of extensions and nbgrader does
+        not: nbgrader might penalise it.
+        """
         when = self.submitted
         # Without a month's name or a leading year, the day and the month could be either way round.
-        if self.is_late and re.search(r"[A-Za-z]{3}|^\d{4}-", when) and re.search(r"\d:\d\d", when):
+        has_clear_date = re.search(r"[A-Za-z]{3}|^\d{4}-", when)
+        has_time_of_day = re.search(r"\d:\d\d", when)
+        if self.is_late and has_clear_date and has_time_of_day:
             with suppress(ValueError, OverflowError):
                 return parse_date(when, ignoretz=True)
         return None
 
     @property
     def wording(self) -> str:
-        """Without the notes that give a date or a length of time, which differ for everyone."""
+        """The text without any note that gives a date or a duration, since those differ for all."""
         state, *notes = STATUS_SEPARATOR.split(self.text)
         return " - ".join([state, *(n for n in notes if not re.search(r"\d", n))])
 
 
 def _is_a_date(note: str) -> bool:
-    """As the end of an extension is."""
+    """Whether a note gives a date, such as the end of an extension, rather than a duration."""
     return bool(re.search(r"\d{4}", note) or CLOCK.search(note))
 
 
 def report_statuses(statuses: Mapping[Person, Status], notices: Notices) -> None:
-    """Names, of those whose work was imported, all whose work may not be final and on time."""
-    unread: dict[str, list[Person]] = {}
+    """Add a notice about each imported student whose work may be a draft, or late."""
+    foreign: dict[str, list[Person]] = {}
     for person, status in statuses.items():
         if status.is_draft:
             notices.add("Only a draft, says Moodle, but imported", str(person))
-        elif squashed(status.text).startswith("nosubmission"):
+        elif status.is_no_submission:
             notices.add(
                 "Handed in after this worksheet was downloaded, so perhaps late; import again "
                 "with a fresh one",
                 str(person),
             )
         elif not status.is_english:
-            unread.setdefault(status.wording, []).append(person)
+            foreign.setdefault(status.wording, []).append(person)
         if status.is_late and not status.late_at:
             notices.add(
                 "Late at a time that cannot be read here, so no penalty applies; for one, import "
                 "again with --timezone and a worksheet downloaded in English",
                 f"{person}: {status.submitted or status.text}",
             )
-    for wording, people in unread.items():
+    _report_foreign(foreign, statuses, notices)
+
+
+def _report_foreign(
+    foreign: Mapping[str, list[Person]], statuses: Mapping[Person, Status], notices: Notices
+) -> None:
+    """Report the statuses that are not in English. `foreign` lists the people with each wording.
+
+    The wording that most have probably means "submitted", so it gets one remark and no names.
+    """
+    total = sum(len(people) for people in foreign.values())
+    for wording, people in foreign.items():
         if not wording:
             notices.remarks.append(
                 f"The worksheet gives no status for {count(len(people), 'student')}, so their "
                 "drafts and late work go unnoticed; download it again, in English."
             )
-        elif len(people) > sum(map(len, unread.values())) / 2:
+        elif len(people) > total / 2:
             notices.remarks.append(
                 f"The status {wording!r} ({count(len(people), 'student')}) is in a language that "
                 "cannot be read here; check that it does not mean a draft, or late."

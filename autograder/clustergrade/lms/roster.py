@@ -31,8 +31,9 @@ _HEADERS = {
 _WORDS = {field: list(map(squashed, names.split(","))) for field, names in _HEADERS.items()}
 _IDENTITY = ("id", "login", "number", "email")
 _ABOUT_A_PERSON = (*_IDENTITY, "name", "first", "last")
-_NARROWEST_WORKSHEET = 5
-# In other languages, these are known by their order and contents.
+_NARROWEST_WORKSHEET = 5  # columns
+_EMPTY_CELLS = ("-", "n/a", "na", "#n/a", "null")
+# Moodle's English headers. In other languages, `moodle_columns` finds these by order and contents.
 _MOODLE_HEADERS = {
     "grade": "grade",
     "maximumgrade": "maximum",
@@ -44,13 +45,17 @@ _MOODLE_HEADERS = {
 
 
 def _columns(header: list[str]) -> dict[str, int]:
-    place = {squashed(cell): n for n, cell in reversed(list(enumerate(header))) if len(cell) < 40}
-    columns = {
-        field: found[0]
-        for field, names in _WORDS.items()
-        if (found := [place[name] for name in names if name in place])
-    }
-    if _is_blackboard(header) and len(header) > 3:  # whose order is fixed, in any language
+    """Return the index of each field whose header we know."""
+    index_of: dict[str, int] = {}
+    for index, cell in enumerate(header):
+        if len(cell) < 40:
+            index_of.setdefault(squashed(cell), index)
+    columns = {}
+    for field, names in _WORDS.items():
+        if indexes := [index_of[name] for name in names if name in index_of]:
+            columns[field] = indexes[0]
+    if _is_blackboard(header) and len(header) > 3:
+        # Blackboard's first columns have the same order in every language.
         columns = {"last": 0, "first": 1, "login": 2} | columns
     return columns
 
@@ -60,6 +65,7 @@ def _is_blackboard(header: list[str]) -> bool:
 
 
 def _header_score(cells: list[str]) -> float:
+    """Score how much a row looks like the header. A row that cannot be the header scores 0."""
     columns = _columns(cells)
     if columns.keys() & _IDENTITY:
         return 1 + len(columns)
@@ -67,10 +73,13 @@ def _header_score(cells: list[str]) -> float:
     titles = [cell for cell in cells if cell and number_in(cell) is None]
     if len(titles) < _NARROWEST_WORKSHEET or re.search(r"\d", titles[0]):
         return 0
-    return 1 - 1 / len(titles)  # the widest such row, but never above one with words that we know
+    # A wider row scores more, but always less than a row with headers that we know.
+    return 1 - 1 / len(titles)
 
 
 class Roster:
+    """A sheet of students: which LMS wrote it, what its columns hold, and who is on each row."""
+
     def __init__(self, path: Path) -> None:
         self.sheet = Sheet(path, _header_score)
         self.columns = _columns(self.sheet.header)
@@ -86,11 +95,19 @@ class Roster:
             raise UserError(f"{path} lists no students.")
         ids = [row[self.columns.get("id")] for row in self.sheet.rows]
         self.people = People(self.rows, participant_word(ids))
-        for person, (row, *_) in self.rows.items():
+        self.first_rows = {person: rows[0] for person, rows in self.rows.items()}
+        for person, row in self.first_rows.items():
+            # Looking a person up finds nobody if two people share the id.
             if not self.people.same_as(person):
                 raise self.sheet.mistake(
                     row, f"another row also has the id of {person}; remove one"
                 )
+
+    def people_and_rows(self) -> Iterator[tuple[Person, Row]]:
+        """Yield each row that is a student's. A person who is listed twice comes up twice."""
+        for person, rows in self.rows.items():
+            for row in rows:
+                yield person, row
 
     def _cell(self, row: Row, field: str) -> str:
         text = row[self.columns.get(field)]
@@ -98,9 +115,9 @@ class Roster:
             if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
                 what = f"a spreadsheet has turned an id into {text}; download the sheet again"
                 raise self.sheet.mistake(row, what)
-            # The ways in which a spreadsheet keeps, or spoils, a whole number.
+            # A spreadsheet may have saved the id 123 as '123, ="123" or 123.0.
             text = re.sub(r"""^(?:'|=")?(\d+)(?:"|[.,]00?)?$""", r"\1", text)
-        return "" if text.casefold() in ("-", "n/a", "na", "#n/a", "null") else text
+        return "" if text.casefold() in _EMPTY_CELLS else text
 
     def _system(self) -> System:
         header = set(map(squashed, self.sheet.header))
@@ -111,38 +128,45 @@ class Roster:
         return ""
 
     def _worksheet_columns(self) -> dict[str, int]:
-        """Empty, unless this is a Moodle grading worksheet."""
-        header, id = list(map(squashed, self.sheet.header)), self.columns.get("id")
-        if id is None:
-            id = next(n for n, title in enumerate(self.sheet.header) if title)
-            if id in self.columns.values():
+        """Return the columns of a Moodle grading worksheet, or nothing if this is not one."""
+        header = [squashed(title) for title in self.sheet.header]
+        id_column = self.columns.get("id")
+        if id_column is None:
+            # In a language that we do not know, the identifier is still the first column.
+            id_column = next(n for n, title in enumerate(self.sheet.header) if title)
+            if id_column in self.columns.values():
                 return {}
-        if not participant_word([row[id] for row in self.sheet.rows]):
+        if not participant_word([row[id_column] for row in self.sheet.rows]):
             return {}
-        participants = [row for row in self.sheet.rows if PARTICIPANT.fullmatch(row[id])]
+        participants = [row for row in self.sheet.rows if PARTICIPANT.fullmatch(row[id_column])]
         named = {
             field: header.index(title)
             for title, field in _MOODLE_HEADERS.items()
             if title in header
         }
-        columns = worksheet_columns(participants, {**self.columns, **named, "id": id})
-        by_words = "id" in self.columns and (
+        columns = worksheet_columns(participants, {**self.columns, **named, "id": id_column})
+        has_moodle_headers = "id" in self.columns and (
             "identifier" in header or "status" in self.columns or len(header) > 6
         )
-        by_structure = {"maximum", "graded"} <= columns.keys()
-        return columns if by_words or by_structure else {}
+        has_moodle_structure = "maximum" in columns and "graded" in columns
+        return columns if has_moodle_headers or has_moodle_structure else {}
 
     def _read(self) -> Iterator[tuple[Row, Person]]:
         about = {self.columns[field] for field in _ABOUT_A_PERSON if field in self.columns}
         summaries = summary_rows(self.sheet.rows, about)
-        for row in (row for row in self.sheet.rows if row.number not in summaries):
+        for row in self.sheet.rows:
+            if row.number in summaries:
+                continue
             id, login, number, email = (self._cell(row, field) for field in _IDENTITY)
             if self.system == "Moodle":
-                id = found[2] if (found := PARTICIPANT.fullmatch(id)) else ""
+                participant = PARTICIPANT.fullmatch(id)
+                id = participant["number"] if participant else ""
             elif self.system == "Blackboard":
                 id = login
             elif self.system == "":
-                id, number = "", number or id
+                # In a sheet that the instructor typed, "ID" means the student number.
+                number = number or id
+                id = ""
             elif id and not id.isdigit():
                 raise self.sheet.mistake(row, f"{id} is not one of Canvas's ids")
             name = " ".join(f"{self._cell(row, 'first')} {self._cell(row, 'last')}".split())
@@ -154,5 +178,5 @@ class Roster:
     def status(self, person: Person) -> Status:
         if self.system != "Moodle":
             return Status()
-        row = self.rows[person][0]
+        row = self.first_rows[person]
         return Status(self._cell(row, "status"), self._cell(row, "submitted"))

@@ -1,4 +1,4 @@
-"""Who sent a file, who is on a roster, and which is which."""
+"""Looking up the sender of a file among the people on a roster."""
 
 import re
 import unicodedata
@@ -10,22 +10,27 @@ from typing import Literal
 from ..kit.personal import plain_id
 
 System = Literal["Canvas", "Moodle", "Blackboard", ""]  # blank for a plain folder or sheet
-ANONYMOUS = "anon_"
+ANONYMOUS = "anon_"  # how an anonymous sender's id starts
+_MAX_NAME_PARTS = 12  # limits the combinations that are tried for an absurdly long name
 _IDS = re.compile(r"[^\s_()]+@[^\s_()]+|[^\W\d_]*\d[^\W_]*")  # addresses, and words with digits
 
 
 @dataclass(frozen=True)
 class Sender:
-    """As a download names them. It may be a group."""
+    """Whoever handed in a file, as the download names them. It may be a group."""
 
     system: System
     id: str
     name: str = ""
 
+    @property
+    def is_anonymous(self) -> bool:
+        return self.id.startswith(ANONYMOUS)
+
 
 @dataclass(frozen=True)
 class Person:
-    """As a roster names them. `id` is the one that the same system's downloads use."""
+    """A student as a roster lists them. `id` is the one that the same LMS's downloads use."""
 
     system: System
     id: str = ""
@@ -44,23 +49,28 @@ class Person:
 
 
 def words(text: str) -> list[str]:
-    """Without letter case, accents or punctuation, all of which file names lose."""
+    """Split text into words without letter case, accents or punctuation, which file names lose."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
 def squashed(text: str) -> str:
+    """Return the `words` run together, for comparing names and headers however they are spelt."""
     return "".join(words(text))
 
 
 def spellings(name: str) -> set[str]:
-    """A name with the family name first or last."""
-    parts = words(name)[:12]
+    """Return every rotation of a name, squashed, since the family name may come first or last."""
+    parts = words(name)[:_MAX_NAME_PARTS]
     return {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}
 
 
 class People:
-    """`anonymous_name` is what Moodle calls everyone whose name it hides."""
+    """The people on a roster, indexed by each id and name that they may go by.
+
+    Each look-up returns a list, which is empty if nobody fits or if it is unclear who does.
+    `anonymous_name` is what Moodle calls everyone whose name it hides, such as "participant".
+    """
 
     def __init__(self, people: Iterable[Person], anonymous_name: str = "") -> None:
         self._anonymous_name = anonymous_name
@@ -82,16 +92,23 @@ class People:
                 self._index.setdefault(key, []).append(person)
 
     def _only(self, *keys: tuple[str, str]) -> list[Person]:
-        """Whoever the first known key names, unless it names several."""
-        found = next((self._index[key] for key in keys if key[1] and key in self._index), [])
-        return found if len(found) == 1 else []
+        """Return the person under the first key that is known, or nobody if several share it."""
+        for kind, value in keys:
+            if value and (kind, value) in self._index:
+                people = self._index[kind, value]
+                return people if len(people) == 1 else []
+        return []
 
-    def identified(self, id: str) -> list[Person]:
+    def with_id(self, id: str) -> list[Person]:
+        """Return the person who has this id, whichever kind of id it is."""
         kinds = ("login", "number", "email", "Canvas id", "mailbox")
-        digits = ("digits", id.lstrip("0") if id.isdigit() else "")
-        return self._only(*((kind, plain_id(id)) for kind in kinds), digits)
+        keys = [(kind, plain_id(id)) for kind in kinds]
+        if id.isdigit():
+            keys.append(("digits", id.lstrip("0")))
+        return self._only(*keys)
 
     def same_as(self, other: Person) -> list[Person]:
+        """Return the person who shares an id with `other`, who may come from another roster."""
         return self._only(
             (f"{other.system} id", plain_id(other.id)),
             ("login", plain_id(other.login)),
@@ -101,49 +118,74 @@ class People:
         )
 
     def members(self, sender: Sender) -> list[Person]:
-        """Work is a group's only if it bears the group's name: a column may list tutorial groups."""
+        """Return the members of the group that the sender is, or nobody if it is not a group.
+
+        Work is a group's only if it bears the group's name. Being in a group is not enough, since a
+        roster's column may list tutorial groups.
+        """
         name = squashed(sender.name or sender.id)
         return self._index.get(("group", name), []) if name else []
 
     def behind(self, sender: Sender) -> list[Person]:
+        """Return the people whose work this sender's is: one person, or a group's members."""
         if members := self.members(sender):
             return members
-        # Names serve only where there is no shared id to go by.
-        shared_ids = sender.system and self.everyone and self.everyone[0].system == sender.system
+        roster_system = self.everyone[0].system if self.everyone else ""
+        shares_ids = sender.system != "" and sender.system == roster_system
         if sender.system == "Moodle":
-            return self._behind_moodle_folder(sender, bool(shared_ids))
-        named = [] if shared_ids else self._only(("name", squashed(sender.name or sender.id)))
-        if sender.system in ("Blackboard", ""):
-            return self.identified(sender.id) or named
-        return self._only((f"{sender.system} id", sender.id)) if shared_ids else named
+            return self._behind_moodle_folder(sender, shares_ids)
+        sender_has_username = sender.system in ("Blackboard", "")
+        if sender_has_username and (people := self.with_id(sender.id)):
+            return people
+        # Names can mislead, so they serve only if the roster and the download share no ids.
+        if not shares_ids:
+            return self._only(("name", squashed(sender.name or sender.id)))
+        if sender.system == "Canvas":
+            return self._only(("Canvas id", sender.id))
+        return []
 
     def _behind_moodle_folder(self, sender: Sender, has_participants: bool) -> list[Person]:
-        """Sites put usernames and words of their own around the name, and some drop the number."""
+        """Return the person whose Moodle folder this is.
+
+        Sites put usernames and words of their own around the name, and some drop the number.
+        """
         named = self._named_in(sender.name)
         if has_participants and sender.id:
-            found = set(self._only(("Moodle id", sender.id)))
+            candidates = set(self._only(("Moodle id", sender.id)))
             if named:
-                # The number may be a student number instead, but only if the name agrees.
-                found = found & named or set(self.identified(sender.id)) & named
+                candidates &= named
+                if not candidates:
+                    # The number may be a student number instead, if the name agrees with that.
+                    candidates = set(self.with_id(sender.id)) & named
             if squashed(sender.name) != self._anonymous_name:
-                found = {each for each in found if not _is_another(each, sender)}
+                candidates = {person for person in candidates if not _is_another(person, sender)}
         else:
             pieces = {*sender.name.split("_"), *_IDS.findall(sender.name)}
-            identified = {each for piece in pieces for each in self.identified(piece)}
-            found = named & identified if named and identified else named or identified
-        return list(found) if len(found) == 1 else []
+            identified = {person for piece in pieces for person in self.with_id(piece)}
+            candidates = named | identified
+            if named and identified:  # then the two must agree
+                candidates = named & identified
+        return list(candidates) if len(candidates) == 1 else []
 
     def _named_in(self, label: str) -> set[Person]:
-        """Those whose whole name is the longest that lies between underscores, ids apart."""
-        names = {
-            squashed("".join(pieces[start:end]))
-            for pieces in (label.split("_")[:12], _IDS.sub("", label).split("_")[:12])
-            for start, end in combinations(range(len(pieces) + 1), 2)
-        }
+        """Return the people with the longest whole name that lies between underscores in `label`.
+
+        The label is tried both as it is and with anything that looks like an id taken out.
+        """
+        names = set()
+        for text in (label, _IDS.sub("", label)):
+            pieces = text.split("_")[:_MAX_NAME_PARTS]
+            for start, end in combinations(range(len(pieces) + 1), 2):
+                names.add(squashed("".join(pieces[start:end])))
         known = [name for name in sorted(names) if ("name", name) in self._index]
-        return set(self._index.get(("name", max(known, key=len, default="")), []))
+        if not known:
+            return set()
+        return set(self._index["name", max(known, key=len)])
 
 
 def _is_another(person: Person, sender: Sender) -> bool:
-    """Moodle numbers groups and participants apart, so a group's number may also be a person's."""
+    """Whether the sender has this person's number but is really some group.
+
+    Moodle numbers groups and participants separately, so a group's number may also be a person's.
+    """
     return bool(person.group) and squashed(person.name or person.group) not in squashed(sender.name)

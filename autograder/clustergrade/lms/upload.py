@@ -14,26 +14,36 @@ _CANVAS_IDENTITY = ("integrationid", "rootaccount")  # besides those that a rost
 _BLACKBOARD_IDENTITY = 6  # the names, username, student id, last access and availability
 
 
-def upload(roster: Roster, column: Column, marks: Mapping[int, str]) -> bytes:
-    """Who each student is and their mark, for the rows that have one. `marks` are by row number."""
+def sheet_to_upload(roster: Roster, column: Column, marks: Mapping[int, str]) -> bytes:
+    """Return the rows that have a mark, with only that mark and the cells that say whose it is.
+
+    `marks` are by row number.
+    """
     rows = set(marks)
     if roster.system == "Canvas":
         rows.add(points_possible(roster).number)
-    return roster.sheet.excerpt(rows, {*_identity(roster), column.index}, column.index, marks)
+    return roster.sheet.excerpt(
+        rows, {*_identity_columns(roster), column.index}, column.index, marks
+    )
 
 
-def _identity(roster: Roster) -> set[int]:
+def _identity_columns(roster: Roster) -> set[int]:
+    """Return the columns that the LMS needs in order to accept a row."""
     header, known = roster.sheet.header, roster.columns
     if roster.system == "Moodle":
-        # It needs the time of grading. In any language, the comments come after that.
-        up_to_grading = range(known.get("graded", len(header) - 1) + 1)
-        return {*up_to_grading, *known.values()} - {known.get("comments", -1)}
+        # Moodle needs the time of grading. In any language, the comments come after that.
+        last_needed = known.get("graded", len(header) - 1)
+        columns = {*range(last_needed + 1), *known.values()}
+        if "comments" in known:
+            columns.remove(known["comments"])
+        return columns
     if roster.system == "Canvas":
         fields = ["name", "first", "last", "id", "number", "login", "section"]
-        more = {n for n, title in enumerate(header) if squashed(title) in _CANVAS_IDENTITY}
+        columns = {n for n, title in enumerate(header) if squashed(title) in _CANVAS_IDENTITY}
     else:
         fields = ["first", "last", "login", "number"]
+        # Blackboard ends the header of each column of marks with "|" and that column's id.
         first_marks = next(n for n, title in enumerate(header) if "|" in title)
-        own = [n for n in range(first_marks) if n != known.get("group")]
-        more = set(own[:_BLACKBOARD_IDENTITY])
-    return more | {known[field] for field in fields if field in known}
+        leading = [n for n in range(first_marks) if n != known.get("group")]
+        columns = set(leading[:_BLACKBOARD_IDENTITY])
+    return columns | {known[field] for field in fields if field in known}

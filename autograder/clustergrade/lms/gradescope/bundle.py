@@ -14,16 +14,19 @@ from .results import not_graded
 
 
 def _requirements() -> Iterator[str]:
+    """Yield the lines of a requirements file that pins each dependency to its version here."""
     for line in importlib.metadata.requires("clustergrade") or []:
         if "extra ==" not in line:
             name = re.split(r"[^\w.-]", line)[0]
             try:
                 yield f"{name}=={importlib.metadata.version(name).partition('+')[0]}\n"
-            except importlib.metadata.PackageNotFoundError:  # it is for Linux alone
+            except importlib.metadata.PackageNotFoundError:
+                # A Linux-only dependency is not installed here if this is another system.
                 yield f"{line}\n"
 
 
-def _tree(folder: Path, under: str) -> Iterator[tuple[str, bytes]]:
+def _files_to_zip(folder: Path, under: str) -> Iterator[tuple[str, bytes]]:
+    """Yield each file in `folder` with its name in the zip, leaving out the shipped assignments."""
     for path in sorted(folder.rglob("*")):
         inner = path.relative_to(folder)
         if path.is_file() and "__pycache__" not in inner.parts and inner.parts[0] != "shipped":
@@ -32,7 +35,8 @@ def _tree(folder: Path, under: str) -> Iterator[tuple[str, bytes]]:
 
 def write_bundle(assignment: Assignment, path: Path) -> Notices:
     worksheet = assignment.worksheet
-    assignment.questions, assignment.solved  # noqa: B018 - a mistake should stop us now
+    # Loading these reports any mistake in the assignment now, rather than on Gradescope.
+    _ = assignment.questions, assignment.solved
     files = {
         name: (Path(__file__).parent / name).read_text("utf-8").encode()  # with Unix line ends
         for name in ("setup.sh", "run_autograder")
@@ -43,9 +47,9 @@ def write_bundle(assignment: Assignment, path: Path) -> Notices:
         "requirements.txt": "".join(_requirements()).encode(),
         "unfinished.json": not_graded("grading did not finish"),
     }
-    files |= _tree(PACKAGE, "engine/clustergrade")
+    files |= _files_to_zip(PACKAGE, "engine/clustergrade")
     for folder in CONTENT_FOLDERS:
-        files |= _tree(assignment.root / folder, f"course/{folder}")
+        files |= _files_to_zip(assignment.root / folder, f"course/{folder}")
     signature = b"An autograder written by clustergrade"
     kept = keep_foreign(path, signature)
     write_zip(path, files.items(), signature, private=True)

@@ -13,10 +13,10 @@ from ...kit.runtime.selfcheck import verdict_lines
 
 Json = dict[str, Any]
 MAX_ANSWER = 5000
-_LATER = "after_published"
+_AFTER_PUBLISHED = "after_published"
 
 
-def _file(score: float, output: str, tests: list[Json], needs_review: bool) -> bytes:
+def _results_file(score: float, output: str, tests: list[Json], needs_review: bool) -> bytes:
     formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
     results = {"score": score, "output": output, "tests": tests, "stdout_visibility": "hidden"}
     extra = {"extra_data": {"needs_review": needs_review}}
@@ -29,33 +29,48 @@ def _test(name: str, output: str, visibility: str, **more: object) -> Json:
         "output": output,
         "output_format": "text",
         "visibility": visibility,
-    } | more
+        **more,
+    }
+
+
+def _review_test(output: str, visibility: str) -> Json:
+    return _test("Needs review", output, visibility, status="failed", tags=["needs-review"])
 
 
 def not_graded(cause: str, shown: list[Json] | None = None) -> bytes:
-    """Gradescope must have a score, so the 0 says what it is."""
+    """Return the results of work that could not be graded, with any self-checks in `shown`.
+
+    Gradescope insists on a score, so it gets a 0, with a message that this is not the mark.
+    """
     output = (
         f"NOT GRADED: {cause}. The 0 is not your mark. "
         "Hand in again if you can put this right; otherwise tell your instructor."
     )
-    flag = _test("Needs review", output, "visible", status="failed", tags=["needs-review"])
-    return _file(0, output, [flag, *(shown or [])], needs_review=True)
+    flag = _review_test(output, "visible")
+    return _results_file(0, output, [flag, *(shown or [])], needs_review=True)
 
 
 def self_check_tests(result: Result, self_checks: Assignment) -> list[Json]:
-    """What `check()` says in the notebook. They carry no points."""
+    """Return a test for each question, without points, that says what `check()` would say."""
     tests = []
     for task in self_checks.worksheet.tasks:
-        if question := self_checks.questions.get(task.id):
-            found = result.questions[task.id]
-            # Where a check broke is a path on the server.
-            outcomes = [replace(each, broke=each.broke and each.check) for each in found.outcomes]
-            lines = [text for _, text in verdict_lines(question, outcomes, brief=False)]
-            doubts = [f"Needs review: {each.for_student}." for each in found.flags]
-            passed = all_passed(outcomes)
-            output = "\n".join([*(lines if outcomes else []), *found.notes, *doubts])
-            name = f"Self-check {task.number}. {task.title}"
-            tests.append(_test(name, output, "visible", status="passed" if passed else "failed"))
+        question = self_checks.questions.get(task.id)
+        if not question:
+            continue
+        answered = result.questions[task.id]
+        # `broke` holds a path on the server, so students are shown the check's name in its place.
+        outcomes = [
+            replace(outcome, broke=outcome.check) if outcome.broke else outcome
+            for outcome in answered.outcomes
+        ]
+        lines = []
+        if outcomes:
+            lines += [text for _, text in verdict_lines(question, outcomes, brief=False)]
+        lines += answered.notes
+        lines += [f"Needs review: {flag.for_student}." for flag in answered.flags]
+        name = f"Self-check {task.number}. {task.title}"
+        status = "passed" if all_passed(outcomes) else "failed"
+        tests.append(_test(name, "\n".join(lines), "visible", status=status))
     return tests
 
 
@@ -66,21 +81,26 @@ def _marked_test(task: Task, report: Json, result: Result) -> Json:
         tags.append("needs-review")
     if task.prose:
         output = f"{report['message']}\n\n{question.answer[:MAX_ANSWER]}".strip()
-        return _test(f"{name} ({task.points:g} points, by hand)", output, _LATER, tags=tags)
+        return _test(
+            f"{name} ({task.points:g} points, by hand)", output, _AFTER_PUBLISHED, tags=tags
+        )
     score = {key: report[key] for key in ("score", "max_score")}
-    return _test(name, report["message"], _LATER, tags=tags, **score)
+    return _test(name, report["message"], _AFTER_PUBLISHED, tags=tags, **score)
 
 
 def graded(result: Result, assignment: Assignment, shown: list[Json], repairs: list[str]) -> bytes:
-    """Nothing that comes from `result` is visible before publication."""
+    """Return the results of graded work.
+
+    Students see the self-checks in `shown`, and the `repairs`, at once. Nothing that comes from
+    `result` is visible until the instructor publishes the marks.
+    """
     report = as_json("", result, assignment, for_staff=False)
     pairs = zip(assignment.worksheet.tasks, report["questions"], strict=True)
     tests = [_marked_test(task, each, result) for task, each in pairs]
     reviews = [each.for_student for each in all_flags(assignment.worksheet, result)]
     if reviews:
-        reasons = "\n".join(reviews)
-        tests.insert(
-            0, _test("Needs review", reasons, _LATER, status="failed", tags=["needs-review"])
-        )
+        tests.insert(0, _review_test("\n".join(reviews), _AFTER_PUBLISHED))
     output = "These self-checks are not your mark, which comes when your instructor publishes it."
-    return _file(report["score"], "\n".join([output, *repairs]), shown + tests, bool(reviews))
+    return _results_file(
+        report["score"], "\n".join([output, *repairs]), shown + tests, bool(reviews)
+    )

@@ -26,22 +26,24 @@ def _grade(assignment: Assignment, pool: Pool) -> None:
     submission = read_submission(Path("submission").resolve(), assignment)
     if submission.obstacle:
         print(submission.obstacle.for_staff)  # only staff see what is printed
-        return write_file(RESULTS, results.not_graded(submission.obstacle.for_student))
-    # A run of their own, and first: code that had met a hidden check could tell of it in an error.
+        write_file(RESULTS, results.not_graded(submission.obstacle.for_student))
+        return
+    # Students see the self-checks at once, so those run first and in a process of their own. Code
+    # that had already met a hidden check could reveal it in an error message.
     self_checks = replace(assignment, checks="selfchecks")
-    brief = replace(pool.launcher, cpu_seconds=SELF_CHECK_SECONDS)
-    first = grade(submission, self_checks, brief, SELF_CHECK_SEED)
-    shown = results.self_check_tests(first, self_checks)
+    brief_launcher = replace(pool.launcher, cpu_seconds=SELF_CHECK_SECONDS)
+    self_checked = grade(submission, self_checks, brief_launcher, SELF_CHECK_SEED)
+    shown = results.self_check_tests(self_checked, self_checks)
+    # These results stand if the hidden checks crash or run out of time.
     write_file(RESULTS, results.not_graded("grading did not finish", shown))
     result = grade(submission, assignment, pool.launcher)
-    for each in all_flags(assignment.worksheet, result):
-        print(each.for_staff)
+    for flag in all_flags(assignment.worksheet, result):
+        print(flag.for_staff)
     if result.obstacle:
         sys.exit(1)
-    doubt = [
-        f"Take care: {each.for_student}." for each in submission_flags(assignment.worksheet, first)
-    ]
-    write_file(RESULTS, results.graded(result, assignment, shown, first.repairs + doubt))
+    flags = submission_flags(assignment.worksheet, self_checked)
+    warnings = [f"Take care: {flag.for_student}." for flag in flags]
+    write_file(RESULTS, results.graded(result, assignment, shown, self_checked.repairs + warnings))
 
 
 def _prove(assignment: Assignment, pool: Pool) -> None:
@@ -57,7 +59,11 @@ def main() -> None:
     secrets = [Path("source"), Path("results")]
     with Sandbox(1, secrets=secrets, limits=LIMITS) as sandbox:
         assignment = Assignment.find(name, Path("source/course"))
-        (_prove if "--prove" in options else _grade)(assignment, Pool(assignment, sandbox))
+        pool = Pool(assignment, sandbox)
+        if "--prove" in options:
+            _prove(assignment, pool)
+        else:
+            _grade(assignment, pool)
 
 
 if __name__ == "__main__":
