@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 import sqlalchemy
 
-from clustergrade.commands import batch
+from clustergrade.commands import batch, batch_jobs
 from clustergrade.commands.report import write_report
 from clustergrade.content import fingerprints
 from clustergrade.content.assignment import Assignment
@@ -27,15 +27,17 @@ def calls(monkeypatch):
     """How often the class's work and the model answers have been run."""
     counts = {"grade": 0, "prove": 0}
 
-    def count(name, real):
+    def count(module, name):
+        real = getattr(module, name)
+
         def counted(*arguments):
             counts[name] += 1
             return real(*arguments)
 
-        monkeypatch.setattr(batch, name, counted)
+        monkeypatch.setattr(module, name, counted)
 
-    count("grade", batch.grade)
-    count("prove", batch.prove)
+    count(batch_jobs, "grade")
+    count(batch, "prove")
     return counts
 
 
@@ -180,8 +182,8 @@ def test_no_student_can_be_added_between_a_readers_queries(course):
 
     with MarkStore(*course.opened) as store:
         sqlalchemy.event.listen(store.engine, "after_cursor_execute", try_to_write)
-        marks, results = store.snapshot()
-        assert marks.keys() == results.keys() == store.marks().keys() == {"ann"}
+        marks, results = store.refresh_marks_with_results()
+        assert marks.keys() == results.keys() == store.refresh_marks().keys() == {"ann"}
     assert len(refused) > 4
 
 

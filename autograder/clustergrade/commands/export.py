@@ -30,6 +30,7 @@ def export_marks(
     column: str | None = None,
     out_of: float | None = None,
 ) -> Notices:
+    """Write the marks to `path`, as a plain CSV or filled into a copy of the sheet `into`."""
     if into is None and (column or out_of):
         raise UserError("--column and --out-of describe the sheet that --into names.")
     name, worksheet, notices = assignment.name, assignment.worksheet, Notices()
@@ -38,21 +39,25 @@ def export_marks(
         if roster:
             others = set(assignment_names(course.root)) - {name}
             chosen = find_column(roster, column, name, others)
-            data, done = filled_sheet(roster, chosen, out_of, worksheet, standings, notices)
-            notices.headline = f"Wrote {path}, with {count(done, 'mark')} under {chosen.header}."
+            data, mark_count = filled_sheet(roster, chosen, out_of, worksheet, standings, notices)
+            notices.headline = (
+                f"Wrote {path}, with {count(mark_count, 'mark')} under {chosen.header}."
+            )
         else:
             data = plain_sheet(worksheet, standings, notices)
-            done = sum(not each.obstacle for each in standings)
-            notices.headline = f"Wrote {path}, with {count(done, 'total')}."
-    for each in standings:
-        if each.late and each.marks and not each.marks.penalty:
-            notices.add("Late, with no penalty taken here", each.student)
-    if roster and roster.system and done:
+            mark_count = sum(not standing.obstacle for standing in standings)
+            notices.headline = f"Wrote {path}, with {count(mark_count, 'total')}."
+    for standing in standings:
+        if standing.late and standing.marks and not standing.marks.penalty:
+            notices.add("Late, with no penalty taken here", standing.student)
+    if roster and roster.system and mark_count:
         notices.remarks.append(_UPLOAD_MARKS[roster.system])
-    replaces_the_sheet = into and path.exists() and path.samefile(into)
-    kept = _keep_unless_same(path, data)
-    notices.remarks += kept
-    if kept and replaces_the_sheet and roster and roster.system:
+    replaces_lms_sheet = (
+        roster and roster.system and path.exists() and path.samefile(roster.sheet.path)
+    )
+    backup_remarks = _back_up_unless_same(path, data)
+    notices.remarks += backup_remarks
+    if backup_remarks and replaces_lms_sheet:
         notices.remarks.append(
             "That one has all your rows and columns; give it to --into next time."
         )
@@ -60,8 +65,11 @@ def export_marks(
     return notices
 
 
-def _keep_unless_same(path: Path, data: bytes) -> list[str]:
-    """Somebody may have typed anywhere in an earlier sheet, so no part of it shows it to be ours."""
+def _back_up_unless_same(path: Path, data: bytes) -> list[str]:
+    """Back up the file at `path` unless it is empty or holds `data`. Returns what to tell the user.
+
+    Even a sheet that we wrote is backed up, since somebody may have typed in it since.
+    """
     size = path.stat().st_size if path.is_file() else 0
     if not size or (size == len(data) and path.read_bytes() == data):
         return []

@@ -6,8 +6,9 @@ from ..content.assignment import Assignment
 from ..core.files import keep_foreign, write_file, write_zip
 from ..core.notices import Notices, count
 from ..gradebook.course import Course
-from ..lms.marks import STALE, Standing
 from ..lms.match_students import Link
+from ..lms.standing import Obstacle, Standing
+from .batch import Writer
 from .standings import open_standings
 
 _UPLOAD = {
@@ -17,58 +18,74 @@ _UPLOAD = {
     "Once a student has new feedback, Moodle skips their row of an older worksheet.",
 }
 _RENAME = b"<!-- To read your feedback, rename this file feedback.html and open it. -->\n"
-_FEEDBACK = b"Feedback written by clustergrade"
+# These show that a file is our own earlier output, which can be replaced without a backup.
+_ZIP_SIGNATURE = b"Feedback written by clustergrade"
+_PAGE_SIGNATURE = b'<meta name="clustergrade"'
 
 
 def _reply_to(link: Link) -> str:
-    """Some versions of Moodle would read a group's number as a person's, and give them its page."""
+    """Return how this student's page must be named in the zip, or "" if it cannot go in one.
+
+    A Moodle group's cannot: some versions would read the group's number as a person's, and give
+    that person the page.
+    """
     if link.work is None or (link.group and link.work.system == "Moodle"):
         return ""
     return link.work.reply_to
 
 
 def export_feedback(course: Course, assignment: Assignment, path: Path | None) -> Notices:
-    """A zip for those whose LMS takes one, and a folder of the same name for the rest."""
-    notices, private = Notices(), not course.directory.groupshared
-    base = path or course.root / f"{assignment.name}-feedback"
-    folder = base.with_suffix("") if base.suffix.lower() == ".zip" else base
-    archive = base if base != folder else folder.with_name(f"{folder.name}.zip")
+    """Write a zip of the pages that an LMS can deliver, and a folder of that name for the rest."""
+    notices = Notices()
+    private = not course.directory.groupshared
+    archive, folder = _zip_and_folder(path or course.root / f"{assignment.name}-feedback")
     with open_standings(course, assignment) as (writer, standings):
         ready = [
-            each
-            for each in standings
-            if each.marks and writer.folders(each.student).notebook.exists()
+            standing
+            for standing in standings
+            if standing.marks and writer.folders(standing.student).notebook.exists()
         ]
-        writer.redraw([each.student for each in ready])
-        packed = [each for each in ready if _reply_to(each.link)]
-        systems = {each.link.work.system for each in packed if each.link.work}
-
-        def page(standing: Standing) -> bytes:
-            return writer.folders(standing.student).page.read_bytes()
-
-        if packed:
-            start = _RENAME * ("Canvas" in systems)
+        writer.redraw([standing.student for standing in ready])
+        zipped = [standing for standing in ready if _reply_to(standing.link)]
+        loose = [standing for standing in ready if not _reply_to(standing.link)]
+        systems = {standing.link.work.system for standing in zipped if standing.link.work}
+        if zipped:
+            preamble = _RENAME if "Canvas" in systems else b""
             pages = (
-                (f"{_reply_to(each.link)}feedback.html", start + page(each)) for each in packed
+                (f"{_reply_to(standing.link)}feedback.html", preamble + _page(writer, standing))
+                for standing in zipped
             )
-            notices.remarks += keep_foreign(archive, _FEEDBACK)
-            write_zip(archive, pages, _FEEDBACK, private)
+            notices.remarks += keep_foreign(archive, _ZIP_SIGNATURE)
+            write_zip(archive, pages, _ZIP_SIGNATURE, private)
             notices.remarks += [_UPLOAD[system] for system in sorted(systems)]
-        loose = [each for each in ready if not _reply_to(each.link)]
-        for each in loose:
-            file = folder / f"{each.student}.html"
-            notices.remarks += keep_foreign(file, b'<meta name="clustergrade"')
-            write_file(file, page(each), private)
-    places = [(packed, archive), (loose, folder)]
-    written = [f"{count(len(pages), 'page')} to {place}" for pages, place in places if pages]
+        for standing in loose:
+            file = folder / f"{standing.student}.html"
+            notices.remarks += keep_foreign(file, _PAGE_SIGNATURE)
+            write_file(file, _page(writer, standing), private)
+    written = []
+    if zipped:
+        written.append(f"{count(len(zipped), 'page')} to {archive}")
+    if loose:
+        written.append(f"{count(len(loose), 'page')} to {folder}")
     notices.headline = f"Wrote {', and '.join(written) or 'no pages'}."
-    if "Moodle" in systems and not any(each.link.people for each in packed):
+    if "Moodle" in systems and not any(standing.link.people for standing in zipped):
         notices.remarks.append("If this is group work, import it again with --roster before that.")
     if loose:
         notices.remarks.append("Attach each page in the folder to its student's work.")
-    for each in standings:
-        if each.obstacle == STALE:
-            notices.add(f"No page, as {STALE}", each.student)
-        elif each.marks and each.obstacle:
-            notices.add("Their page says that marking is not finished", each.student)
+    for standing in standings:
+        if standing.obstacle is Obstacle.STALE:
+            notices.add(f"No page, as {Obstacle.STALE.explanation}", standing.student)
+        elif standing.obstacle is Obstacle.AWAITS_PERSON:
+            notices.add("Their page says that marking is not finished", standing.student)
     return notices
+
+
+def _zip_and_folder(path: Path) -> tuple[Path, Path]:
+    """Return the paths NAME.zip and NAME, given either."""
+    if path.suffix.lower() == ".zip":
+        return path, path.with_suffix("")
+    return path.with_name(f"{path.name}.zip"), path
+
+
+def _page(writer: Writer, standing: Standing) -> bytes:
+    return writer.folders(standing.student).page.read_bytes()

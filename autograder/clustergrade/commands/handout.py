@@ -8,7 +8,7 @@ from ..core.files import keep_foreign, write_zip
 from ..core.notices import Notices
 from ..gradebook.course import Course
 
-_HANDOUT = b"A handout written by clustergrade"
+_SIGNATURE = b"A handout written by clustergrade"
 
 
 def write_handout(course: Course, assignment: Assignment, path: Path | None) -> Notices:
@@ -16,15 +16,13 @@ def write_handout(course: Course, assignment: Assignment, path: Path | None) -> 
     if not (release / f"{name}.ipynb").is_file():
         raise UserError(f"{release} has no notebook; run `clustergrade build {name}` first.")
     path = path or course.root / f"{name}.zip"
-    files = [file for file in sorted(release.rglob("*")) if file.is_file()]
-    wanted = (
-        (f"{name}/{file.relative_to(release).as_posix()}", file.read_bytes())
-        for file in files
-        if file.resolve() != path.resolve()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in file.relative_to(release).parts
-        )
-    )
-    notices = Notices(f"Post {path} for your students.", remarks=keep_foreign(path, _HANDOUT))
-    write_zip(path, wanted, _HANDOUT)
+    members = []
+    for file in sorted(release.rglob("*")):
+        inner = file.relative_to(release)
+        is_hidden = any(part.startswith((".", "__pycache__")) for part in inner.parts)
+        is_the_handout = file.resolve() == path.resolve()
+        if file.is_file() and not is_hidden and not is_the_handout:
+            members.append((f"{name}/{inner.as_posix()}", file.read_bytes()))
+    notices = Notices(f"Post {path} for your students.", remarks=keep_foreign(path, _SIGNATURE))
+    write_zip(path, members, _SIGNATURE)
     return notices

@@ -14,68 +14,87 @@ from ..gradebook.course import Course
 from ..gradebook.mark_store import MarkStore
 from ..lms import lms_ids
 from ..lms.archive import open_download
-from ..lms.arrivals import Arrival, Attempts
+from ..lms.arrivals import Arrival, AttemptWriter, Change
 from ..lms.download import Download, recognise
 from ..lms.marks import ANONYMITY
-from ..lms.match_students import UNKNOWN, Link, Placer, Work
+from ..lms.match_students import UNKNOWN, Link, StudentMatcher, Work
 from ..lms.moodle_status import report_statuses
 from ..lms.roster import Roster
-from ..lms.roster_index import ANONYMOUS, People, Person, spellings, squashed
+from ..lms.roster_index import People, Person, spellings, squashed
 
 _GRADE_ID = re.compile(rb'"grade_id": *"([^"]+)"')
-_FURTHEST_ZONE = timedelta(hours=14)
+_FURTHEST_ZONE = timedelta(hours=14)  # from UTC
 
 
 def import_download(
     course: Course, assignment: Assignment, path: Path, sheet: Path | None, zone: str | None
 ) -> Notices:
-    """Everything is read, and anything refused, before the first write."""
-    name, roster, timezone = assignment.name, Roster(sheet) if sheet else None, _timezone(zone)
-    inside = course.folder("submitted", name, "x").parents[1].resolve()
-    if path.resolve().is_relative_to(inside) or inside.is_relative_to(path.resolve()):
-        raise UserError(f"{path} overlaps the course's own {inside.name}/; name the download.")
+    """Import the download at `path`. All of it is read and checked before anything is written."""
+    name = assignment.name
+    roster = Roster(sheet) if sheet else None
+    moodle_worksheet = roster if roster and roster.system == "Moodle" else None
+    timezone = _timezone(zone)
+    _refuse_overlap(course, name, path)
     with open_download(path) as entries, course.lock(), MarkStore(course, assignment) as mark_store:
-        with mark_store.engine.connect() as db:
-            everywhere, enrolled = lms_ids.load(db), lms_ids.enrolled(db)
-        earlier = everywhere.pop(name, {})
-        elsewhere = [pair for each in everywhere.values() for pair in each.items()]
-        remembered = [person for link in earlier.values() for person in link.people]
-        others = [*elsewhere, *earlier.items()]
-        people = roster.people if roster else People(remembered or _class_list(enrolled, others))
+        people, matcher = _start_matching(mark_store, name, roster)
         download = recognise(entries, name, people)
         _refuse_mismatch(download, path, roster)
-        placer = Placer(
-            people,
-            earlier,
-            elsewhere,
-            {student: person.email for student, person in enrolled.items()},
-        )
-        attempts: dict[str, list[Arrival]] = {}
-        for read in _read_all(download, assignment, path, roster):
-            attempts.setdefault(placer.place(read.attempt), []).append(read)
-        placer.add_the_rest()
+        if roster:
+            _add_lateness(download, roster)
+        arrivals: dict[str, list[Arrival]] = {}
+        for arrival in _read_arrivals(download, assignment, path):
+            student = matcher.add(arrival.attempt)
+            arrivals.setdefault(student, []).append(arrival)
+        matcher.add_rest_of_roster()
         if not zone:
             _refuse_unknown_zone(download, mark_store.due)
-        importer = Attempts(
-            course, assignment, timezone, bool(roster and roster.system == "Moodle")
-        )
-        for student, found in attempts.items():
-            link = placer.links[student]
-            placer.links[student] = replace(link, work=importer.take(student, link.work, found))
+
+        writer = AttemptWriter(course, assignment, timezone, moodle_worksheet is not None)
+        for student, own_arrivals in arrivals.items():
+            link = matcher.links[student]
+            work = writer.write(student, link.work, own_arrivals)
+            matcher.links[student] = replace(link, work=work)
         with mark_store.transaction() as db:
-            lms_ids.save(db, name, placer.links)
-    notices = _notices(importer, download, placer.links, people, set(course.students(name)), zone)
-    if roster and roster.system == "Moodle":
-        senders = [attempt.sender for attempt in download.attempts.values()]
-        imported = [person for sender in senders for person in people.behind(sender)]
-        report_statuses({person: roster.status(person) for person in imported}, notices)
+            lms_ids.save(db, name, matcher.links)
+    notices = _notices(writer, download, matcher.links, people, set(course.students(name)), zone)
+    if moodle_worksheet:
+        imported = [person for sender in download.senders for person in people.behind(sender)]
+        report_statuses({person: moodle_worksheet.status(person) for person in imported}, notices)
     elif download.system == "Moodle":
         notices.remarks.append("Only a fresh worksheet, as --roster, says which work is late.")
     return notices
 
 
+def _refuse_overlap(course: Course, name: str, path: Path) -> None:
+    submitted = course.folder("submitted", name, "anyone").parent.parent.resolve()
+    if path.resolve().is_relative_to(submitted) or submitted.is_relative_to(path.resolve()):
+        raise UserError(f"{path} overlaps the course's own {submitted.name}/; name the download.")
+
+
+def _start_matching(
+    mark_store: MarkStore, name: str, roster: Roster | None
+) -> tuple[People, StudentMatcher]:
+    """Return the people who may have handed in, and a matcher that knows of earlier imports.
+
+    With no roster, the people are those of an earlier import, or else nbgrader's class list.
+    """
+    with mark_store.engine.connect() as db:
+        links_by_assignment = lms_ids.load(db)
+        enrolled = lms_ids.enrolled(db)
+    earlier = links_by_assignment.pop(name, {})
+    elsewhere = [pair for links in links_by_assignment.values() for pair in links.items()]
+    if roster:
+        people = roster.people
+    elif remembered := [person for link in earlier.values() for person in link.people]:
+        people = People(remembered)
+    else:
+        people = People(_class_list(enrolled, [*elsewhere, *earlier.items()]))
+    emails = {student: person.email for student, person in enrolled.items()}
+    return people, StudentMatcher(people, earlier, elsewhere, emails)
+
+
 def _class_list(enrolled: dict[str, Person], linked: list[tuple[str, Link]]) -> list[Person]:
-    """nbgrader's students, less the groups and unknown senders that imports have added."""
+    """Return nbgrader's students, less the groups and unknown senders that imports have added."""
     added = {student for student, link in linked if link.group or not link.people}
     return [replace(person, login=id) for id, person in enrolled.items() if id not in added]
 
@@ -88,10 +107,10 @@ def _timezone(zone: str | None) -> ZoneInfo | None:
 
 
 def _refuse_mismatch(download: Download, path: Path, roster: Roster | None) -> None:
-    senders = [attempt.sender for attempt in download.attempts.values()]
-    if not senders:
-        why = "".join(f" {file}: {why}." for file, why in list(download.unplaced.items())[:20])
-        raise UserError(f"{path} holds no work that can be imported.{why}")
+    """Refuse a download that holds no work, or that does not go with the roster."""
+    if not download.attempts:
+        reasons = "".join(f" {file}: {why}." for file, why in list(download.unplaced.items())[:20])
+        raise UserError(f"{path} holds no work that can be imported.{reasons}")
     files = [entry.name for each in download.attempts.values() for _, entry in each.files]
     if not download.system and len(files) == 1 and files[0].lower().endswith(".zip"):
         raise UserError(f"{path} holds only an archive, {files[0]}; import that.")
@@ -99,7 +118,7 @@ def _refuse_mismatch(download: Download, path: Path, roster: Roster | None) -> N
         return
     if download.system and roster.system not in ("", download.system):
         raise UserError(f"{path} is from {download.system}, but the roster is {roster.system}'s.")
-    named = [sender for sender in senders if not sender.id.startswith(ANONYMOUS)]
+    named = [sender for sender in download.senders if not sender.is_anonymous]
     if named and not any(map(roster.people.behind, named)):
         raise UserError(
             f"Nobody in {path}, such as {named[0].name or named[0].id}, is in {roster.sheet.path}; "
@@ -107,31 +126,44 @@ def _refuse_mismatch(download: Download, path: Path, roster: Roster | None) -> N
         )
 
 
-def _read_all(
-    download: Download, assignment: Assignment, path: Path, roster: Roster | None
-) -> list[Arrival]:
-    cells = {
-        name: {task.grade_id.encode() for task in Assignment(assignment.root, name).worksheet.tasks}
-        for name in sorted(assignment_names(assignment.root), key=assignment.name.__ne__)
-    }
-    found, looks_like = [], Counter[str]()
+def _add_lateness(download: Download, roster: Roster) -> None:
+    """Update each attempt with what a Moodle worksheet says about whether and when it was late."""
     for attempt in download.attempts.values():
-        if roster and (people := roster.people.behind(attempt.sender)):
+        if people := roster.people.behind(attempt.sender):
             status = roster.status(people[0])
             attempt.late = attempt.late or status.is_late
             attempt.time = attempt.time or status.late_at
-        files = attempt.contents(assignment.name)
-        ids = set(_GRADE_ID.findall(files.get(f"{assignment.name}.ipynb", b"")))
-        looks_like[max(cells, key=lambda name: len(ids & cells[name]))] += 1
-        about = (download.system, attempt.order, attempt.late, attempt.reply_to)
-        found.append(Arrival(attempt, Work(attempt.digest(assignment.name), *about)))
-    [(likeliest, number)] = looks_like.most_common(1)
-    if likeliest != assignment.name and number > looks_like[assignment.name]:
-        raise UserError(f"Most notebooks in {path} are for {likeliest}, not {assignment.name}.")
-    return found
+
+
+def _read_arrivals(download: Download, assignment: Assignment, path: Path) -> list[Arrival]:
+    """Read every attempt, and refuse them all if most are for another of the course's assignments."""
+    name = assignment.name
+    # This assignment comes first, so that it wins any tie.
+    names = [name, *(other for other in assignment_names(assignment.root) if other != name)]
+    grade_ids = {each: _grade_ids(Assignment(assignment.root, each)) for each in names}
+    arrivals = []
+    votes = Counter[str]()
+    for attempt in download.attempts.values():
+        notebook = attempt.contents(name).get(f"{name}.ipynb", b"")
+        ids_in_notebook = set(_GRADE_ID.findall(notebook))
+        closest = max(names, key=lambda each: len(ids_in_notebook & grade_ids[each]))
+        votes[closest] += 1
+        work = Work(
+            attempt.digest(name), download.system, attempt.order, attempt.late, attempt.reply_to
+        )
+        arrivals.append(Arrival(attempt, work))
+    [(likeliest, most_votes)] = votes.most_common(1)
+    if most_votes > votes[name]:
+        raise UserError(f"Most notebooks in {path} are for {likeliest}, not {name}.")
+    return arrivals
+
+
+def _grade_ids(assignment: Assignment) -> set[bytes]:
+    return {task.grade_id.encode() for task in assignment.worksheet.tasks}
 
 
 def _refuse_unknown_zone(download: Download, due: datetime | None) -> None:
+    """Refuse the download if any work is so near the deadline that the time zone decides it."""
     for attempt in download.attempts.values():
         if due and attempt.time and abs(attempt.time - due) < _FURTHEST_ZONE:
             raise UserError(
@@ -141,20 +173,23 @@ def _refuse_unknown_zone(download: Download, due: datetime | None) -> None:
 
 
 def _notices(
-    importer: Attempts,
+    writer: AttemptWriter,
     download: Download,
-    placed: dict[str, Link],
+    links: dict[str, Link],
     people: People,
     handed_in: set[str],
     zone: str | None,
 ) -> Notices:
-    notices, tally = importer.notices, importer.tally
+    notices, tally = writer.notices, writer.tally
     source = f"a {download.system} download" if download.system else "a plain folder"
-    kinds = ", ".join(f"{tally[kind]} {kind}" for kind in ("new", "resubmitted", "unchanged"))
+    kinds = (
+        f"{tally[Change.NEW]} new, {tally[Change.RESUBMITTED]} resubmitted, "
+        f"{tally[Change.UNCHANGED]} unchanged"
+    )
     notices.headline = f"Found {count(tally.total(), 'submission')} in {source}: {kinds}."
     for file, why in download.unplaced.items():
         notices.add("Could not be placed", f"{file}: {why}")
-    for student, link in sorted(placed.items()):
+    for student, link in sorted(links.items()):
         if student == UNKNOWN:
             continue
         if student not in handed_in:
@@ -182,7 +217,13 @@ def _notices(
 
 
 def _names_somebody_else(link: Link) -> bool:
-    sender = link.senders[-1] if link.senders and link.people else None
-    if sender is None or sender.system != "Canvas" or not link.people[0].name:
+    """Whether Canvas named the files for someone other than the person whose id they bear.
+
+    That is how it names a group's files: the group's name, with the id of one member.
+    """
+    if not link.senders or not link.people:
         return False
-    return squashed(sender.name) not in spellings(link.people[0].name)
+    sender, person = link.senders[-1], link.people[0]
+    if sender.system != "Canvas" or not person.name:
+        return False
+    return squashed(sender.name) not in spellings(person.name)

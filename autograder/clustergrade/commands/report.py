@@ -8,7 +8,7 @@ from ..core.files import keep_foreign, write_file
 from ..core.notices import Notices
 from ..gradebook.course import Course
 from ..gradebook.mark_store import MarkStore
-from ..lms.marks import STALE
+from ..lms.standing import Obstacle
 from ..pages.report.page import render_report
 from .batch import Writer
 
@@ -16,24 +16,23 @@ from .batch import Writer
 def write_report(course: Course, assignment: Assignment, path: Path | None = None) -> Notices:
     name = assignment.name
     with MarkStore(course, assignment) as mark_store:
-        (marks, results), enrolled = mark_store.snapshot(), mark_store.enrolled()
+        marks, results = mark_store.refresh_marks_with_results()
+        enrolled = mark_store.enrolled()
         collected = set(course.students(name))
-        outdated = sorted(
-            Writer(course, assignment, mark_store).outdated(sorted(collected & set(results)))
-        )
+        graded = set(results)
+        writer = Writer(course, assignment, mark_store)
+        outdated = sorted(writer.outdated(sorted(collected & graded)))
     if not results:
         raise UserError(f"Nothing has been graded yet; run `clustergrade grade {name}` first.")
-    missing, ungraded = (
-        sorted(enrolled - collected - set(results)),
-        sorted(collected - set(results)),
-    )
+    missing = sorted(enrolled - collected - graded)
+    ungraded = sorted(collected - graded)
     page = render_report(assignment.worksheet, marks, results, missing, ungraded, outdated)
     path = path or course.root / f"{name}-report.html"
-    kept = keep_foreign(path, b"<title>Class report: ")
+    backup_remarks = keep_foreign(path, b"<title>Class report: ")
     write_file(path, page.encode(errors="replace"), private=not course.directory.groupshared)
-    notices = Notices(f"The class report is {path}", remarks=kept)
+    notices = Notices(f"The class report is {path}", remarks=backup_remarks)
     for student in outdated:
-        notices.add(f"Shown with old marks, as {STALE}", student)
+        notices.add(f"Shown with old marks, as {Obstacle.STALE.explanation}", student)
     for student in ungraded:
         notices.add("Left out, as collected and not graded", student)
     return notices

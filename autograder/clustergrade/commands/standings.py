@@ -8,9 +8,9 @@ from ..core.errors import UserError
 from ..gradebook.course import Course
 from ..gradebook.mark_store import MarkStore
 from ..lms import lms_ids
-from ..lms.marks import Standing
 from ..lms.match_students import Link
 from ..lms.roster_index import Person
+from ..lms.standing import Standing
 from .batch import Writer
 
 
@@ -18,23 +18,27 @@ from .batch import Writer
 def open_standings(
     course: Course, assignment: Assignment
 ) -> Iterator[tuple[Writer, list[Standing]]]:
+    """Lock the course, and yield its writer and the standing of each student in the class."""
     name = assignment.name
     with course.lock(), MarkStore(course, assignment) as mark_store:
         writer = Writer(course, assignment, mark_store)
-        marks, students = mark_store.marks(), course.students(name)
+        marks = mark_store.refresh_marks()
+        students = course.students(name)
         if not marks:
             raise UserError(f"Nothing has been graded yet; run `clustergrade grade {name}` first.")
         with mark_store.engine.connect() as db:
-            linked, enrolled = lms_ids.load(db).get(name, {}), lms_ids.enrolled(db)
-        stale, handed_in = writer.outdated(students), {*students, *marks}
+            links = lms_ids.load(db).get(name, {})
+            enrolled = lms_ids.enrolled(db)
+        stale = writer.outdated(students)
+        handed_in = {*students, *marks}
         standings = [
             Standing(
-                student,
-                enrolled.get(student, Person("")),
-                linked.get(student, Link()),
-                student in handed_in,
-                None if student in stale else marks.get(student),
-                mark_store.due is not None,
+                student=student,
+                person=enrolled.get(student, Person(system="")),
+                link=links.get(student, Link()),
+                handed_in=student in handed_in,
+                marks=None if student in stale else marks.get(student),
+                has_deadline=mark_store.due is not None,
             )
             for student in sorted(mark_store.enrolled() | handed_in)
         ]

@@ -1,32 +1,32 @@
 """What `grade` prints once it has finished."""
 
+import math
 import statistics
 from collections.abc import Iterable
 
 from ..content.assignment import Assignment
 from ..core.notices import count
+from ..pages.totals import has_any_score, histogram
 from .batch import Summary
 from .terminal import say
 
 MAX_NAMES = 8
+BANDS = 5
+MAX_BAR = 30  # characters
 
 
 def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> None:
     everyone, worksheet = summary.marks.values(), assignment.worksheet
     unchanged = len(everyone) - len(summary.graded)
-    say(
-        f"Graded {count(len(summary.graded), 'submission')} in {seconds:.1f} s"
-        + f"; {unchanged} unchanged" * bool(unchanged)
-        + ".",
-        "bold",
-    )
-    marked = [
-        each for each in everyone if any(m.score is not None for m in each.questions.values())
-    ]
+    headline = f"Graded {count(len(summary.graded), 'submission')} in {seconds:.1f} s"
+    if unchanged:
+        headline += f"; {unchanged} unchanged"
+    say(f"{headline}.", "bold")
+    marked = [marks for marks in everyone if has_any_score(marks)]
     if marked:
-        _spread([marks.total for marks in marked], worksheet.points)
+        _show_spread([marks.total for marks in marked], worksheet.points)
     if late := [marks.student for marks in everyone if marks.seconds_late]:
-        penalised = sum(bool(marks.penalty) for marks in everyone)
+        penalised = sum(1 for marks in everyone if marks.penalty)
         say(f"Late ({len(late)}, {penalised} with a penalty): {_names(late)}")
     if summary.missing:
         say(f"Handed in nothing ({len(summary.missing)}): {_names(summary.missing)}")
@@ -48,33 +48,35 @@ def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> No
     prose = [task.id for task in worksheet.tasks if task.prose]
     unmarked = sum(marks.questions[id].score is None for marks in marked for id in prose)
     say(f"Left to mark by hand: {count(unmarked, 'written answer') if unmarked else 'nothing'}.")
-    release = f"nbgrader release_feedback {assignment.name}"
     if summary.imported:
-        release = "clustergrade export` and `clustergrade feedback"
-    if unmarked or summary.to_look_at:
-        say(f"Next: `clustergrade mark {assignment.name}`, then `{release}`.")
+        release = "`clustergrade export` and `clustergrade feedback`"
     else:
-        say(f"Next: `{release}`.")
+        release = f"`nbgrader release_feedback {assignment.name}`"
+    if unmarked or summary.to_look_at:
+        say(f"Next: `clustergrade mark {assignment.name}`, then {release}.")
+    else:
+        say(f"Next: {release}.")
 
 
 def _names(students: Iterable[str]) -> str:
     names = sorted(students)
-    return ", ".join(names[:MAX_NAMES]) + f" and {len(names) - MAX_NAMES} more" * (
-        len(names) > MAX_NAMES
-    )
+    listed = ", ".join(names[:MAX_NAMES])
+    if len(names) > MAX_NAMES:
+        return f"{listed} and {len(names) - MAX_NAMES} more"
+    return listed
 
 
-def _spread(totals: list[float], out_of: float) -> None:
+def _show_spread(totals: list[float], out_of: float) -> None:
+    """Print the range of the totals and, if there are enough of them, a histogram."""
     low, middle, high = min(totals), statistics.median(totals), max(totals)
     say(f"Marks out of {out_of:g}: lowest {low:g}, median {round(middle, 2):g}, highest {high:g}")
-    if len(totals) >= 5 and out_of:
-        bands = [
-            sum(min(4, int(5 * total / out_of)) == band for total in totals) for band in range(5)
-        ]
-        for band, size in enumerate(bands):
-            bar = "#" * -(-size * min(30, max(bands)) // max(bands))
-            say(
-                f"  {band * 20:>3}-{band * 20 + 20:<3}% {size:>4} {bar}".replace(
-                    " %", "% "
-                ).rstrip()
-            )
+    if len(totals) < BANDS or not out_of:
+        return
+    sizes = histogram(totals, out_of, BANDS)
+    longest_bar = min(MAX_BAR, max(sizes))
+    band_width = 100 // BANDS
+    for band, size in enumerate(sizes):
+        # Rounding up gives a bar to even one student in a large class.
+        bar = "#" * math.ceil(size * longest_bar / max(sizes))
+        start, end = band * band_width, f"{(band + 1) * band_width}%"
+        say(f"  {start:>3}-{end:<4} {size:>4} {bar}".rstrip())

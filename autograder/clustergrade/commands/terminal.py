@@ -1,4 +1,4 @@
-"""What the commands print. Students' text is never markup or a control code."""
+"""Printing to the terminal, without ever treating students' text as markup or control codes."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stder
 
 
 def _inert(text: str) -> str:
-    """One line, with nothing that a terminal would act on."""
+    """Return the text as one line, with "?" for each character that a terminal would act on."""
     return "".join(each if each.isprintable() else "?" for each in text)
 
 
@@ -22,14 +22,15 @@ def say(text: str = "", style: str = "") -> None:
 
 
 def note(text: str) -> None:
+    """Print a line to standard error."""
     _err.print(_inert(text))
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar in a terminal, and a line for each tenth in a log."""
+    """Yield a function that reports progress: as a bar in a terminal, or as lines in a log."""
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # No refresh thread: workers are forked while this is showing.
+    # Refreshing by itself would start a thread, and it is not safe to fork workers while one runs.
     with Progress(
         *columns, console=_err, transient=True, auto_refresh=False, disable=not _err.is_terminal
     ) as bar:
@@ -37,11 +38,10 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
         def advance(done: int, total: int) -> None:
             bar.update(task, completed=done, total=total, refresh=True)
-            if (
-                not _err.is_terminal
-                and done
-                and (done == total or done % max(10, total // 10) == 0)
-            ):
+            if _err.is_terminal or done == 0:
+                return
+            interval = max(10, total // 10)
+            if done == total or done % interval == 0:
                 note(f"{label} {done}/{total}")
 
         yield advance
