@@ -1,7 +1,7 @@
 """The classes that `nbgrader_config.py` names. Each leaves other assignments to stock nbgrader.
 
-nbgrader imports this package as it reads any of those settings, which is before it runs a
-converter. So that is also when the converters, which no setting can replace, are taken over.
+No setting can replace nbgrader's converters, so importing this package takes them over. That
+happens in time, since nbgrader imports it while reading its settings, before it converts anything.
 """
 
 from nbconvert.exporters import HTMLExporter

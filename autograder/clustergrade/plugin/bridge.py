@@ -15,14 +15,14 @@ from ..gradebook.globbing import matching
 
 
 def our_assignments(coursedir: CourseDirectory) -> list[str]:
-    """Those of ours that the command was asked to act on."""
+    """Return the clustergrade assignments among those that the command was asked to act on."""
     # A shell completes a name as "clustering/", which leads nbgrader to the same folders.
     wanted = os.path.normpath(coursedir.assignment_id or "*")
     return matching(assignment_names(Path(coursedir.root)), wanted)
 
 
 def exchange_command(safeguard: type, action: str, options: dict[str, Any]) -> Any:
-    """The course's own command for `action`, with `safeguard` in front if the assignment is ours.
+    """Make the course's own command for `action`, with `safeguard` in front for our assignments.
 
     `options` are those that nbgrader makes the command with.
     """
@@ -30,6 +30,7 @@ def exchange_command(safeguard: type, action: str, options: dict[str, Any]) -> A
     config = options.get("config") or options["parent"].config
     own = getattr(ExchangeFactory(config=config, log=QUIET), action)
     if own.__module__.startswith(f"{__package__}."):
+        # The config names our class here too. Making that would come back here for ever.
         own = getattr(ExchangeFactory(), action)
     if our_assignments(options["coursedir"]):
         own = type(own.__name__, (safeguard, own), {})
@@ -38,8 +39,11 @@ def exchange_command(safeguard: type, action: str, options: dict[str, Any]) -> A
 
 @contextmanager
 def changed(settings: object, **values: object) -> Iterator[None]:
-    """Unlike nbgrader's `temp_attrs`, this undoes the change after an error too. The formgrader
-    keeps its settings from one request to the next."""
+    """Set attributes for the length of a `with` block.
+
+    Unlike nbgrader's `temp_attrs`, this restores them after an error too. That matters because the
+    formgrader keeps its settings from one request to the next.
+    """
     before = {name: getattr(settings, name) for name in values}
     try:
         for name, value in values.items():

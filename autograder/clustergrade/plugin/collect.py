@@ -11,7 +11,7 @@ from nbgrader.exchange import abc, default
 
 from ..gradebook.course import Course, parse_timestamp
 from ..gradebook.globbing import plain_path
-from ..intake.folder import RECEIPTS
+from ..intake.folder import RECEIPTS, TIMESTAMP_FILE
 from .bridge import changed, exchange_command
 from .inbound import OwnFiles
 
@@ -28,8 +28,11 @@ class Collect(abc.ExchangeCollect):
 
 
 class _Safeguards(abc.ExchangeCollect):
-    """Goes in front of the course's own class. An exchange that is a web service has no folder in
-    which a link could be followed, so only those that extend nbgrader's default need guarding."""
+    """A mixin that goes in front of the course's own class, and checks each folder as it is copied.
+
+    Only exchanges that extend nbgrader's default need that. One that is a web service has no folder
+    in which a link could be followed.
+    """
 
     def start(self) -> None:
         with ExitStack() as stack:
@@ -68,14 +71,19 @@ class _Safeguards(abc.ExchangeCollect):
 
 
 def _mend_receipts(folder: Path) -> None:
-    """Work with no timestamp is never late, so take the one in the folder's name in that case."""
+    """Remove any folder that poses as a receipt, and replace a missing or garbled timestamp.
+
+    Work with no timestamp could never be late, so it gets the time in the folder's name.
+    """
     for name in RECEIPTS:
         if (folder / name).is_dir():
             shutil.rmtree(folder / name)
-    receipt = folder / "timestamp.txt"
+    receipt = folder / TIMESTAMP_FILE
     try:
         readable = parse_timestamp(receipt.read_bytes()) is not None
     except (FileNotFoundError, ValueError):
         readable = False
     if not readable:
-        receipt.write_text(folder.name.rsplit("+", 3)[2])
+        # The exchange names a folder STUDENT+ASSIGNMENT+TIME, usually with +RANDOM after it.
+        _student, _assignment, time, *_random = folder.name.rsplit("+", 3)
+        receipt.write_text(time)

@@ -37,7 +37,7 @@ _stock_start: Start = BaseConverter.start
 
 
 class Autograder(NotebookExporter):
-    """The settings of `nbgrader autograde` for our assignments. As an exporter it is stock's."""
+    """Holds the settings of `nbgrader autograde` for our assignments. It exports as stock does."""
 
     sandbox = Bool(True, help="Isolate students' code. False is `--no-sandbox`.").tag(config=True)
 
@@ -47,11 +47,11 @@ def _autograde(converter: BaseConverter, course: Course, assignment: Assignment)
     unknown = [] if converter.create_student else _not_enrolled(course, students)
     students = [student for student in students if student not in unknown]
     with open_writer(course, assignment) as writer:
-        due = students if converter.force else sorted(writer.outdated(students))
-    folders = [course.folder("submitted", assignment.name, student) for student in due]
+        to_grade = students if converter.force else sorted(writer.outdated(students))
+    folders = [course.folder("submitted", assignment.name, student) for student in to_grade]
     _run_hook(converter.run_pre_convert_hook, converter, folders)
-    # One at a time, since this may be inside a Jupyter server, which is not safe to fork.
     settings = Autograder(parent=converter, config=converter.config)
+    # There is one worker, since this may be inside a Jupyter server, which is not safe to fork.
     sandbox = Sandbox(1, settings.sandbox, [course.root])
     with sandbox, open_writer(course, assignment) as writer:
         summary = writer.grade(Pool(assignment, sandbox), students, converter.force)
@@ -71,7 +71,7 @@ def _generate_feedback(converter: BaseConverter, course: Course, assignment: Ass
     folders = [course.folder("autograded", assignment.name, student) for student in students]
     _run_hook(converter.run_pre_convert_hook, converter, folders)
     with open_writer(course, assignment) as writer:
-        current = writer.redraw(students, None, students if converter.force else ())
+        current = writer.redraw(students, forced=students if converter.force else ())
     _run_hook(converter.run_post_convert_hook, converter, folders)
     converter.log.info("%d feedback pages are up to date", len(current))
 
@@ -89,10 +89,14 @@ def _generate_assignment(converter: BaseConverter, course: Course, assignment: A
 
 
 def _privately(step: str) -> Action:
-    """Stock's own conversion, for one whose output at `step` holds the solutions."""
+    """Return an action that runs stock's conversion, but keeps its output at `step` private.
+
+    It is for the steps whose output holds the solutions.
+    """
 
     def convert(converter: BaseConverter, course: Course, assignment: Assignment) -> None:
-        course.directory.db_url  # noqa: B018 - its default must be worked out from the true root
+        # Reading this fixes its default, which must come from the real root and not from a link.
+        _ = course.directory.db_url
         with (
             course.lock(),
             umask(deny=course.outsiders),
@@ -106,6 +110,7 @@ def _privately(step: str) -> Action:
 
 
 def _students(course: Course, name: str, step: str) -> list[str]:
+    """Return the students with a folder at `step` whom the command was asked to act on."""
     return matching(course.students(name, step), course.directory.student_id)
 
 
@@ -115,7 +120,7 @@ def _not_enrolled(course: Course, students: list[str]) -> list[str]:
 
 
 def _run_hook(hook: Callable[[], None], converter: BaseConverter, folders: list[Path]) -> None:
-    """The instructor's own hook runs once for each folder, as it does under stock nbgrader."""
+    """Run the instructor's own hook once for each folder, as stock nbgrader does."""
     for folder in folders:
         converter.notebooks = sorted(map(str, folder.glob("*.ipynb")))
         hook()
@@ -132,7 +137,7 @@ _ACTIONS: dict[type[BaseConverter], tuple[str, Action]] = {
 
 
 def _names_with_notebooks(course: Course, step: str) -> set[str]:
-    """The assignments that stock nbgrader would convert, which may be several if given a pattern."""
+    """Return the assignments that stock nbgrader would convert. A pattern may match several."""
     directory = course.directory
     folder, student = getattr(directory, f"{step}_directory"), directory.student_id
     pattern = directory.format_path(folder, student, directory.assignment_id)
@@ -143,7 +148,10 @@ def _names_with_notebooks(course: Course, step: str) -> set[str]:
 
 
 def _convert(converter: BaseConverter, ours: list[str], step: str, action: Action) -> None:
-    """As in stock nbgrader, one assignment's failure does not hold back the rest."""
+    """Convert each chosen assignment: ours with `action`, and any other as stock nbgrader does.
+
+    As in stock nbgrader, one assignment's failure does not hold back the rest.
+    """
     course, failures = Course(converter.coursedir, converter.config), []
     names = _names_with_notebooks(course, step)
     names |= {name for name in ours if step == "source" or _students(course, name, step)}
@@ -169,12 +177,14 @@ def _convert(converter: BaseConverter, ours: list[str], step: str, action: Actio
 
 
 def take_over_converters() -> None:
+    """Wrap `BaseConverter.start`, so that our assignments are given the actions above."""
+
     @wraps(_stock_start)
     def start(converter: BaseConverter) -> None:
-        kinds = [kind for kind in _ACTIONS if isinstance(converter, kind)]
-        if kinds and (ours := our_assignments(converter.coursedir)):
-            _convert(converter, ours, *_ACTIONS[kinds[0]])
-        else:
-            _stock_start(converter)
+        for kind, (step, action) in _ACTIONS.items():
+            if isinstance(converter, kind) and (ours := our_assignments(converter.coursedir)):
+                _convert(converter, ours, step, action)
+                return
+        _stock_start(converter)
 
     BaseConverter.start = start

@@ -1,4 +1,4 @@
-"""`nbgrader export`: fresh late penalties, a blank for each score that is not final, in private."""
+"""`nbgrader export`, with fresh late penalties, unfinished scores blank, and a private file."""
 
 import re
 import tempfile
@@ -16,9 +16,7 @@ from ..core.files import umask, write_file
 from ..gradebook.course import Course
 from ..gradebook.mark_store import MarkStore
 from ..gradebook.permissions import make_private
-from ..lms.marks import Standing
-from ..lms.match_students import Link
-from ..lms.roster_index import Person
+from ..lms.standing import obstacle_to_total
 from .bridge import changed
 
 
@@ -27,7 +25,8 @@ class Export(ExportPlugin):
 
     def __new__(cls, /, **options: Any) -> Any:
         own = options["parent"].config.ExportApp.get("plugin_class", CsvExportPlugin)
-        own = import_item(str(own)) if isinstance(own, str) else own
+        if isinstance(own, str):
+            own = import_item(str(own))
         if own in (cls, CsvExportPlugin):
             bases: tuple[type, ...] = (_BlankingCsv,)
         elif issubclass(own, CsvExportPlugin):
@@ -38,11 +37,12 @@ class Export(ExportPlugin):
 
 
 class _Safeguards(ExportPlugin):
-    """Goes in front of any exporter, whatever it writes and wherever that goes."""
+    """A mixin that goes in front of any exporter, and finds the scores that are not final."""
 
     def export(self, gradebook: Gradebook) -> None:
         course = Course(self.parent.coursedir, self.config)
-        self.not_final, self.left_blank = {}, False
+        self.not_final = {}  # the reason for each such score, by assignment and student
+        self.left_blank = False
         ours = [name for name in assignment_names(course.root) if _is_among(name, self.assignment)]
         self.has_our_marks = bool(ours)
         if not ours:
@@ -50,12 +50,14 @@ class _Safeguards(ExportPlugin):
             return
         with course.lock(), umask(deny=course.outsiders):
             for name in ours:
-                for student, obstacle in _obstacles(course, name, gradebook).items():
+                for student, obstacle in _refresh_and_find_obstacles(
+                    course, name, gradebook
+                ).items():
                     if _is_among(student, self.student):
                         self.not_final[name, student] = obstacle
             gradebook.db.commit()  # so that it reads the late penalties afresh
             super().export(gradebook)
-        if Path(self.to).is_file():  # one that was there already has kept its mode
+        if Path(self.to).is_file():  # the umask does not affect a file that was there already
             make_private(course, Path(self.to))
         outcome = "Left blank" if self.left_blank else "Exported, but NOT FINAL"
         for (name, student), obstacle in self.not_final.items():
@@ -63,7 +65,7 @@ class _Safeguards(ExportPlugin):
 
 
 class _BlankingCsv(CsvExportPlugin):
-    """Stock's own file, less the scores that `_Safeguards` found not to be final."""
+    """Writes stock's own CSV, without the scores that `_Safeguards` found not to be final."""
 
     to: str
 
@@ -91,40 +93,35 @@ class _BlankingCsv(CsvExportPlugin):
 
 
 def _is_among(name: str, chosen: list[Any]) -> bool:
-    """nbgrader's `--assignment` and `--student` take in everything if they are not given."""
+    """Whether `--assignment` or `--student` selects this name. If not given, each selects all."""
     return not chosen or name in map(str, chosen)
 
 
-def _obstacles(course: Course, name: str, gradebook: Gradebook) -> dict[str, str]:
-    """Why each score that is not final is not. Reading the marks updates the late penalties."""
+def _refresh_and_find_obstacles(course: Course, name: str, gradebook: Gradebook) -> dict[str, str]:
+    """Update the late penalties, and return the reason for each score that is not final."""
     assignment, students = Assignment(course.root, name), course.students(name)
     try:
         with MarkStore(course, assignment) as mark_store:
-            marks, outdated = (
-                mark_store.marks(),
-                Writer(course, assignment, mark_store).outdated(students),
-            )
+            marks = mark_store.refresh_marks()
+            outdated = Writer(course, assignment, mark_store).outdated(students)
     except UserError as error:
         # None of these marks can be trusted, but the course's other assignments can still go out.
-        graded = [each.student.id for each in gradebook.assignment_submissions(name)]
+        graded = [submission.student.id for submission in gradebook.assignment_submissions(name)]
         return dict.fromkeys([*students, *graded], str(error))
-    standings = [
-        Standing(
-            student=student,
-            person=Person(""),
-            link=Link(),
-            handed_in=True,
-            marks=None if student in outdated else marks.get(student),
-            has_deadline=mark_store.due is not None,
-        )
-        for student in sorted({*students, *marks})
-    ]
-    return {each.student: each.obstacle for each in standings if each.obstacle}
+    reasons = {}
+    for student in sorted({*students, *marks}):
+        current_marks = None if student in outdated else marks.get(student)
+        if obstacle := obstacle_to_total(current_marks):
+            reasons[student] = obstacle.explanation
+    return reasons
 
 
 def _without_scores(rows: str, name: str, student: str) -> str:
-    """Stock quotes nothing, so a comma in a name shifts the columns. Count from both ends: a row
-    starts with the assignment, two dates and the student, and ends with three scores and the maximum.
+    """Return stock's CSV with one student's scores for one assignment made blank.
+
+    Stock quotes nothing, so a comma in a name shifts the columns. The row is therefore matched from
+    both ends: it starts with the assignment, two dates and the student, and it ends with three
+    scores and the maximum.
     """
     start = rf"{re.escape(name)},[^,\n]*,[^,\n]*,{re.escape(student)},"
     scores = r",[\d.e+-]+" * 3

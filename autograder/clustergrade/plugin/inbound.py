@@ -19,20 +19,21 @@ _MAX_DEPTH = 50
 
 
 class _Refused(Exception):
-    """The message completes a sentence about the file or folder."""
+    """A file or folder is not copied. The message is a sentence's ending, such as "is a link"."""
 
 
 class OwnFiles:
-    """One submission's copier. It keeps to the course's `ignore` and size limits."""
+    """Copies one submission, keeping to the course's `ignore` patterns and size limits."""
 
     def __init__(self, coursedir: CourseDirectory) -> None:
         self._ignore = coursedir.ignore
-        self._room = 1000 * coursedir.max_dir_size
-        self._largest = 1000 * coursedir.max_file_size or self._room
-        self.left_out: dict[Path, str] = {}  # a path inside the submission -> why
+        # nbgrader's limits are in kilobytes, and a `max_file_size` of 0 means that there is none.
+        self._bytes_left = 1000 * coursedir.max_dir_size
+        self._max_file_bytes = 1000 * coursedir.max_file_size or self._bytes_left
+        self.left_out: dict[Path, str] = {}  # the reason, by path inside the submission
 
     def copy(self, source: Path, target: Path) -> None:
-        """`target` is made even if nothing can be copied into it."""
+        """Copy the student's own files to `target`, which is made even if there are none."""
         target.mkdir()
         try:
             with _opened(str(source), None) as (folder, status):
@@ -42,7 +43,8 @@ class OwnFiles:
         except _Refused as reason:
             self.left_out[Path("submission")] = str(reason)
 
-    def _copy_entries(self, folder: int, student: int, target: Path, inside: Path) -> None:
+    def _copy_entries(self, folder: int, owner: int, target: Path, inside: Path) -> None:
+        """Copy from the open descriptor `folder`, which is at the path `inside` the submission."""
         if len(inside.parts) > _MAX_DEPTH:
             raise _Refused("is nested too deeply")
         (target / inside).mkdir(exist_ok=True)
@@ -51,10 +53,10 @@ class OwnFiles:
                 continue
             try:
                 with _opened(name, folder) as (entry, status):
-                    if status.st_uid != student:
+                    if status.st_uid != owner:
                         raise _Refused("belongs to someone else")
                     if stat.S_ISDIR(status.st_mode):
-                        self._copy_entries(entry, student, target, inside / name)
+                        self._copy_entries(entry, owner, target, inside / name)
                     else:
                         copy = target / inside / name
                         copy.write_bytes(self._read(entry, status))
@@ -66,16 +68,19 @@ class OwnFiles:
         # Where everyone shares one account, the owner does not tell a student's file from ours.
         if status.st_nlink > 1 and status.st_uid == os.geteuid():
             raise _Refused("is a hard link")
-        if status.st_size > min(self._largest, self._room):
+        if status.st_size > min(self._max_file_bytes, self._bytes_left):
             raise _Refused("is over the course's size limit")
-        self._room -= status.st_size
+        self._bytes_left -= status.st_size
         with open(file, "rb", closefd=False) as stream:
             return stream.read(status.st_size)
 
 
 @contextmanager
 def _opened(name: str, parent: int | None) -> Iterator[tuple[int, os.stat_result]]:
-    """A plain file or a folder. Opening a pipe neither waits nor reads from it."""
+    """Open a plain file or a folder, and yield its descriptor and status. Refuse anything else.
+
+    The flags ensure that a link is not followed, and that opening a pipe does not block.
+    """
     try:
         descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
     except OSError as error:

@@ -28,9 +28,10 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
 
 
 class _Safeguards(abc.ExchangeReleaseFeedback):
-    """Goes in front of the course's own class, which is given a copy of the folders to send from.
+    """A mixin that redraws stale pages, then has the course's own class send a copy of them.
 
-    The copy's path has no glob characters, and it has a submitted notebook for each page.
+    The copy suits every exchange: its path has no glob characters, and it has a submitted notebook
+    for each page.
     """
 
     def start(self) -> None:
@@ -71,8 +72,11 @@ class _Safeguards(abc.ExchangeReleaseFeedback):
 def _copy_for_sending(
     folders: Folders, feedback: Path, submitted: Path, by_students_names: bool
 ) -> None:
-    """nbgrader's default exchange finds a page by the name that the student gave their notebook.
-    nbexchange refuses any name but the released one, and reads the submitted notebook of that name.
+    """Copy one student's pages to `feedback`, and their receipts and notebooks to `submitted`.
+
+    nbgrader's default exchange finds a page by the name that the student gave their notebook, so it
+    needs `by_students_names`. nbexchange refuses any name but the released one, and reads the
+    submitted notebook of that name.
     """
     shutil.copytree(folders.page.parent, feedback)
     submitted.mkdir(parents=True)
