@@ -105,6 +105,22 @@ def test_data_files_reach_students_the_reference_and_the_sandbox(spread):
     assert spread.scores() == {"ann": 10, "bob": 0}
 
 
+def test_a_docstring_is_the_text_and_alone_it_asks_for_prose(spread):
+    with (spread.path / WORKSHEET).open("a") as file:
+        file.write('\n# %% question="why" points=1\n"""Why is\n$\\beta$ small?"""\n')
+    worksheet = spread.opened[1].worksheet
+    assert [task.prose for task in worksheet.tasks] == [False, False, False, True]
+    assert worksheet.cells[1].source == "from labkit import check"
+    assert worksheet.cells[-2].source == "### Question 4. why (1 point)\n\nWhy is\n$\\beta$ small?"
+    assert "of Question 1, or" in worksheet.cells[6].source
+
+
+def test_inputs_of_one_size_get_a_remark(spread):
+    spread.edit(REFERENCE, "rng.integers(5, 15)", "12")
+    [remark] = survey(spread.opened[1], spread.sandbox)
+    assert "line 20: every input has 12 rows" in remark
+
+
 def test_dropping_a_question_is_one_edit_and_the_numbers_follow(course):
     path = course.path / "assignments/clustering/worksheet.py"
     path.write_text(without_question(path.read_text(), "means"))
@@ -149,10 +165,10 @@ def test_all_mistakes_are_reported_at_once_with_their_lines(spread):
     (folder / "variants/a.py").write_text('# %% question="range" name="a" fault="b"\n1\n')
     expected = [
         f"{WORKSHEET}, line 4: {{{{points}}}} should be",
-        f"{WORKSHEET}, line 28: give the question its points",
-        f"{REFERENCE}, line 22: ValueError: the mistake `assumes-sorted` gives right results",
-        f"{REFERENCE}, line 25: ValueError: the right answer, 'range', is not among the `options`",
-        f"{REFERENCE}, line 28: the model answer to 'squares' does not earn full marks. No plot",
+        f"{WORKSHEET}, line 17: give the question its points",
+        f"{REFERENCE}, line 20: ValueError: the mistake `assumes-sorted` gives right results",
+        f"{REFERENCE}, line 23: ValueError: the right answer, 'range', is not among the `options`",
+        f"{REFERENCE}, line 26: the model answer to 'squares' does not earn full marks. No plot",
         "assignments/spread/rubrics.toml, line 4: Object contains unknown field `item`",
         "assignments/spread/selfchecks.py, line 2: students will not have that",
         "assignments/spread/checks.py, line 1: NameError",
@@ -168,42 +184,47 @@ def test_all_mistakes_are_reported_at_once_with_their_lines(spread):
 @pytest.mark.parametrize(
     ("file", "old", "new", "complaint"),
     [
-        (WORKSHEET, 'question="range"', "question=range", "line 17: write options as"),
-        (WORKSHEET, 'question="outlier"', 'question="range"', "line 28: .* is used twice"),
+        (WORKSHEET, 'question="range"', "question=range", "line 10: write options as"),
+        (WORKSHEET, 'question="outlier"', 'question="range"', "line 17: .* is used twice"),
         (WORKSHEET, "import numpy as np", "import numpy as", "line 8: invalid syntax"),
         (WORKSHEET, "import numpy as np", "import nmupy", "line 8: this given code raised Module"),
-        (WORKSHEET, "from labkit import check", "", "line 17: a cell above this must say"),
-        (WORKSHEET, "def value_range", "def other", "line 17: .* no function called `other`"),
-        (WORKSHEET, "question range", "question rnage", "line 26: .* names no question"),
-        (
-            WORKSHEET,
-            '# %% question="squares" points=4 title="A curve"\n...',
-            "",
-            "line 31: no quest",
-        ),
-        (REFERENCE, 'plot("squares"', 'plot("sqares"', "line 36: nothing checks .* 'sqares'"),
+        (REFERENCE, "x[-1] - x[0]", "np.pttp(x)", "line 13: AttributeError"),
+        (WORKSHEET, "def value_range", "def other", "line 10: .* no function called `other`"),
+        (WORKSHEET, "question range", "question rnage", "line 18: .* names no question"),
+        (WORKSHEET, "\n...\n", "\n...\n# %% [markdown]\n# {{ heading }}", "line 24: no question"),
         (
             REFERENCE,
-            "rng.normal(size=12)",
+            'plot("squares"',
+            'plot("sqares"',
+            "line 21: nothing checks .* line 31 checks 'sqares'",
+        ),
+        (
+            REFERENCE,
+            "rng.normal(size=rng.integers(5, 15))",
             "np.array([2, 9, 4])",
-            "line 22: .* a constant would pass",
+            "line 20: .* a constant would pass",
         ),
-        (REFERENCE, "rng.normal(size=12)", "rng.normal(size=12), 3", "line 22: .* do not fit"),
         (
             REFERENCE,
-            "return rng.normal(size=12)",
-            "yield from np.eye(3).cumsum(1) * [[1], [2], [3]] - [0, 5, 0]",
-            "line 22: .* do not depend on `rng`",
+            "rng.normal(size=rng.integers(5, 15))",
+            "rng.normal(size=rng.integers(5, 15)), 3",
+            "line 20: .* do not fit",
         ),
-        (REFERENCE, "numpy.ptp", "np.ptp", "line 22: .* write names in full"),
-        (REFERENCE, "numpy.ptp", "numpy.subtract", "line 22: .* is compiled"),
-        (REFERENCE, "numpy.ptp", "numpy.max", "line 9: .* hands the work to `numpy.max`"),
-        (REFERENCE, "np.min(x)", "np.min(y)", "line 10: NameError"),
+        (
+            REFERENCE,
+            "return rng.normal(size=rng.integers(5, 15))",
+            "yield from np.eye(3).cumsum(1) * [[1], [2], [3]] - [0, 5, 0]",
+            "line 20: .* do not depend on `rng`",
+        ),
+        (REFERENCE, "numpy.ptp", "np.ptp", "line 20: .* not written in full"),
+        (REFERENCE, "numpy.ptp", "numpy.subtract", "line 20: .* is compiled"),
+        (REFERENCE, "numpy.ptp", "numpy.max", "line 7: .* hands the work to `max` from numpy"),
+        (REFERENCE, "np.min(x)", "np.min(y)", "line 8: NameError"),
         (
             REFERENCE,
             ', more_affected, options=["range", "median"]',
             ", 0.5",
-            "line 25: .* `within=0.01`",
+            "line 23: .* `within=0.01`",
         ),
     ],
 )

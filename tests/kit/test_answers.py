@@ -122,3 +122,22 @@ def test_a_comma_that_could_be_either_is_put_to_a_person():
 def test_a_wrong_name_is_quoted_as_it_was_typed():
     with pytest.raises(Fault, match='You gave "n_iter_" for'):
         answers.require(False, "answer", read(answers.name, "km.n_iter_"), "")
+
+
+@pytest.mark.parametrize("typed", ["It rises.", "rising", "RISE", "it will rise"])
+def test_an_option_may_have_another_ending(typed):
+    assert read(answers.choice, typed, ["rise", "fall"]) == "rise"
+
+
+@pytest.mark.parametrize(
+    ("reader", "typed"),
+    [
+        *[("number", text) for text in ("not 11", "> 11", "at least eleven", "11 or more")],
+        *[("choice", text) for text in ("It cannot rise", "rise or go down", "rise, then drop")],
+    ],
+)
+def test_a_qualified_answer_earns_nothing_and_is_put_to_a_person(reader, typed):
+    options = [["rise", "fall"]] if reader == "choice" else []
+    with pytest.raises(Fault) as raised:
+        read(getattr(answers, reader), typed, *options)
+    assert raised.value.review

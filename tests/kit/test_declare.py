@@ -25,6 +25,10 @@ STUBS = {
     "bands": "def bands(x): ...",
     "shares": "def shares(x): ...",
     "total": "def total(x): ...",
+    "nearest": "def nearest(x, i): ...",
+    "root": "def root(a): ...",
+    "zero": "...",
+    "cloud": "...",
     "typed": "slope = ...\nkind = ...",
     "ticks": "robust = ...",
     "vector": "weights = ...",
@@ -89,6 +93,27 @@ def total(x):
     return np.nansum(x)
 
 declare.function("total", total, lambda rng: np.append(rng.normal(size=5), np.nan))
+
+def nearest(x, i):
+    return (np.abs(x - x[i]) > 2).astype(int)
+
+tied = lambda x, i: np.abs(x - x[i]) == 2
+declare.function("nearest", nearest, lambda rng: (rng.integers(9, size=30), 29), ignore=tied)
+
+def root(a):
+    return a**0.5
+
+declare.function("root", root, lambda rng: rng.random(), accept=lambda r, _, a: np.isclose(r * r, a))
+
+def zero():
+    plt.plot([200, 900], [0, 0])
+
+declare.plot("zero", [200, 900], [0, 0], line=True)
+
+def cloud():
+    plt.scatter([3, 1, 2], [4, 9, 5])
+
+declare.plot("cloud", [3, 1, 2], [4, 9, 5])
 
 slope = 1234.56
 kind = "linear"
@@ -159,6 +184,16 @@ SPREAD = "def spread(x):\n    "
         ("fit", FIT + "np.float32([[m], [c]])", 1, ""),
         ("fit", FIT + "c, m", 0.5, "swapped"),
         ("fit", FIT + "m * 1.001, c", 0, "wrong-result"),
+        ("fit", FIT + "{'b': m, 'a': c}", 0, "no-result"),
+        ("fit", FIT + "{'slope': c, 'intercept': m}", 0, "no-result"),
+        ("nearest", "def nearest(x, i): return abs(x - x[i]) >= 2", 1, ""),
+        ("nearest", "def nearest(x, i): return abs(x - x[i]) > 3", 0, "wrong-result"),
+        ("bands", "def bands(x): return [-1 if a < 0 else chr(65 + int(a)) for a in x]", 1, ""),
+        ("zero", "plt.axhline(0); plt.scatter([200, 900], [-3, 3])", 1, ""),
+        ("zero", "plt.hlines(0, 200, 900)", 1, ""),
+        ("zero", "plt.scatter([200, 900], [0, 0])", 0, "wrong-plot"),
+        ("cloud", "plt.plot([1, 2, 3], [9, 5, 4], 'o-')", 1, ""),
+        ("cloud", "plt.plot([3, 1, 2], [4, 9, 5])", 0, "wrong-plot"),
         ("fit", FIT + "m", 0, "no-result"),
         ("fit", FIT + "print(m, c)", 0, "no-result"),
         ("fit", FIT + "m, np.nan", 0, "no-result"),
@@ -213,6 +248,9 @@ def test_the_model_answers_earn_everything(sheet, sandbox):
         ("ticks", 'robust = ["median", "mode", "mean", "range"]', 0, "wrong-answer"),
         ("vector", "weights = np.array([[0.255], [0.745]])", 1, ""),
         ("vector", "weights = 0.75, 0.25", 0, "wrong-answer"),
+        ("root", "def root(a): return -(a**0.5)", 1, ""),
+        ("root", "def root(a): return a / 2", 0, "wrong-result"),
+        ("cloud", "plt.scatter([4, 9, 5], [3, 1, 2])", 0, "swapped-axes"),
         ("shares", "def shares(x): return list(x)", 1, ""),
         ("shares", "def shares(x): return x**2", 0, "wrong-result"),
         ("line", "plt.scatter([0, 10], [3, 19]); plt.axline((0, 1), slope=2)", 1, ""),
@@ -239,6 +277,15 @@ def test_a_failing_input_is_shown_small_and_round(marked):
         assert "The line need not pass through (0, 0)." in told(result)
 
 
+def test_an_argument_that_numbers_a_row_follows_it_as_the_input_shrinks(marked):
+    graded, _ = marked("nearest", "def nearest(x, i): return abs(x - x[i]) > 3")
+    assert "and `i = 1`" in told(graded)
+
+
+def test_rounding_is_named(marked):
+    assert "without rounding it" in told(marked("fit", FIT + "round(m, 3), round(c, 3)")[0])
+
+
 def test_a_known_wrong_answer_gets_its_own_hint_and_never_the_key(marked):
     said = told(marked("typed", 'slope = -1234.6\nkind = "curved"')[0])
     assert "You gave -1234.6 for `slope`, which is not right. Look at the sign." in said
@@ -259,7 +306,7 @@ def test_a_known_wrong_answer_gets_its_own_hint_and_never_the_key(marked):
 def test_by_default_a_ready_made_answer_earns_nothing_and_reaches_a_person(marked, source):
     graded, _ = marked("fit", source)
     assert (graded.fraction, faults(graded)) == (0, "library-call")
-    assert "does not say which" in graded.flags[0].for_staff
+    assert "forbidden only by default" in graded.flags[0].for_staff
 
 
 def test_a_plot_too_large_to_read_is_flagged(marked):
@@ -273,7 +320,7 @@ def test_the_release_holds_no_key_and_none_of_the_authors_code(sheet):
     assert "through-the-origin" in release
     for secret in ("1234.5", "x.mean()", "0.75", f"{survey.std():.8f}"[:-2]):
         assert secret not in release
-    for secret in (survey, np.arange(300.0) ** 2, np.array([7.0, 5, 8, 6])):
+    for secret in (survey, np.arange(300.0), np.arange(300.0) ** 2, np.array([7.0, 5, 8, 6])):
         assert encode(secret)["array"][2] not in release
 
 
@@ -284,7 +331,7 @@ def arguments(*values):
 def test_shrinking_keeps_rows_in_step_and_a_symmetric_matrix_square():
     rng = np.random.default_rng(0)
     x = rng.random(20)
-    key = Key([lambda x, D: (x @ D).sum()], [], valid=None)
+    key = Key([lambda x, D: (x @ D).sum()], [])
     small = shrink(key.case(arguments(x, np.add.outer(x, x))), key, Comparison(), lambda _: True)
     x, D = small.arguments.values
     assert D.shape == (2, 2)
@@ -304,7 +351,7 @@ def test_shrinking_stays_where_the_reference_makes_sense():
 
 
 def test_rounding_never_makes_a_tie():
-    key = Key([lambda x: np.argmin(x)], [], valid=None)
+    key = Key([lambda x: np.argmin(x)], [])
     case = key.case(arguments(np.array([5.0031, 5.0012])))
     [x] = shrink(case, key, Comparison(), lambda _: True).arguments.values
     assert x.tolist() == [5.003, 5.001]

@@ -134,6 +134,8 @@ class Assignment:
             try:
                 if part.id in asked:
                     made.append(stand_in_for(part))
+                    if remark := made[-1].pop("remark", None):
+                        self.loaded.remarks.append(f"{part.where}: {remark}.")
             except Exception as error:
                 self.report(located(error, part.where))
         return made
@@ -157,14 +159,18 @@ class Assignment:
             question.form_only = joined(task.id, loaded.released + loaded.declared, []).form_only
             if any(check.weight for check in question.checks):
                 questions[task.id] = question
-            elif not (loaded.mistakes or task.is_broken):  # either would be the real cause
-                self.report(self._lacks_checks(task, question))
+            elif mistake := self._lacks_checks(task, question):
+                self.report(mistake)
         return questions
 
     def _lacks_checks(self, task: Task, question: Question) -> str:
         if question.checks:
             return f"{task.where}: {task.id!r} has no check with any weight."
-        unused = {part.id for part in self.loaded.parts} - {each.id for each in self.code_tasks}
+        places = {part.id: part.where for part in self.loaded.parts}
+        unused = places.keys() - {each.id for each in self.code_tasks}
         if close := difflib.get_close_matches(task.id, unused, n=1):
-            return f"{task.where}: nothing checks {task.id!r}, but something checks {close[0]!r}."
+            misspelt = f"{places[close[0]]} checks {close[0]!r}"
+            return f"{task.where}: nothing checks {task.id!r}, but {misspelt}."
+        if self.loaded.mistakes or task.is_broken:  # either is the likelier cause
+            return ""
         return f"{task.where}: nothing checks {task.id!r}; declare it in {self.reference}."

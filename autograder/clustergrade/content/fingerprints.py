@@ -16,7 +16,12 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A test shows that reading, running and scoring work import nothing but these and plumbing.
 ENGINE = (
     *("content/solutions.py", "content/template.py", "content/worksheet.py"),
-    *("content/loading.py", "content/percent.py", "content/placeholders.py"),
+    *(
+        "content/loading.py",
+        "content/percent.py",
+        "content/placeholders.py",
+        "content/shorthand.py",
+    ),
     *("core/code_text.py", "core/records.py", "trees.py"),
     *("grading", "intake", "kit", "sandbox"),
 )

@@ -27,6 +27,7 @@ class Loaded:
     declared: list[Question] = field(default_factory=list)  # those that need a stand-in
     parts: list[Question] = field(default_factory=list)  # all, with the hidden checks added
     mistakes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # on what may be a slip
 
 
 def located(error: Exception, otherwise: str) -> str:

@@ -65,7 +65,9 @@ def _syntax_error(text: str) -> SyntaxError | None:
 def _wrong_option(options: dict[str, Any], known: set[str]) -> str:
     has_commas = any(isinstance(value, tuple | list) for value in options.values())
     if "incorrectly_encoded_metadata" in options or has_commas:
-        return 'write options as `a="text" b=2`, with text in quotes and no commas.'
+        return (
+            'write options as `a="text" b=2`, with text in quotes, numbers in digits and no commas.'
+        )
     if unknown := options.keys() - known:
         return f"the option {min(unknown)!r} is not one of {', '.join(sorted(known))}."
     return ""

@@ -16,6 +16,7 @@ from ..core.errors import Report, UserError, refuse
 from ..core.files import digest
 from .percent import PercentCell, percent_cells
 from .placeholders import HEADING, POINTS, remarks_on_numbers, with_numbers
+from .shorthand import is_question, spelt_out
 
 KIT = "labkit"  # the name under which students import the kit
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
@@ -76,8 +77,9 @@ def read_worksheet(path: Path, mark_prose: bool = True, report: Report = refuse)
     written = [
         cell for cell in written if ids.issuperset(str(cell.options.get("needs", "")).split())
     ]
+    written = spelt_out(written)
     tasks: list[Task] = []
-    for cell in filter(_is_question, written):
+    for cell in filter(is_question, written):
         task = _task(cell, tasks, report)
         tasks.append(replace(task, points=0.0) if task.prose and not mark_prose else task)
     if not tasks:
@@ -87,7 +89,7 @@ def read_worksheet(path: Path, mark_prose: bool = True, report: Report = refuse)
     numbers = {task.id: task.number for task in tasks}
     remarks = [remark for cell in written for remark in remarks_on_numbers(cell, numbers)]
     written = [replace(cell, source=with_numbers(cell, numbers, report)) for cell in written]
-    for index, cell in enumerate(filter(_is_question, written)):
+    for index, cell in enumerate(filter(is_question, written)):
         tasks[index] = replace(tasks[index], draft=cell.source)
     cells = list(_template_cells(written, tasks))
     heading = re.match(r"# (.+)", cells[0].source)
@@ -99,19 +101,12 @@ def _stray_headings(written: list[PercentCell]) -> list[int]:
     """A heading is stray if another one, or the end, comes before the next question."""
     stray, waiting = [], []
     for cell in written:
-        if _is_question(cell):
+        if is_question(cell):
             stray += waiting[:-1]
             waiting = []
         elif HEADING in cell.source:
             waiting.append(cell.line)
     return stray + waiting
-
-
-def _is_question(cell: PercentCell) -> bool:
-    # Options that could not be read are kept as one string.
-    return "question" in str(cell.options.get("incorrectly_encoded_metadata")) or not (
-        cell.options.keys().isdisjoint({"question", "points"})
-    )
 
 
 def _task(cell: PercentCell, earlier: list[Task], report: Report) -> Task:
@@ -155,7 +150,7 @@ def _template_cells(written: list[PercentCell], tasks: list[Task]) -> Iterator[C
     next_has_begun = False
     for cell in written:
         task = tasks[min(asked, len(tasks) - 1)]
-        if _is_question(cell):
+        if is_question(cell):
             yield from _answer_cells(task, cell.line)
             asked, next_has_begun = asked + 1, False
             continue

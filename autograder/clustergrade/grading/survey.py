@@ -1,6 +1,5 @@
 """Finding all of an author's mistakes at once, in the files and in the model answers."""
 
-from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -10,7 +9,6 @@ from ..content.placeholders import HEADING
 from ..content.solutions import Reference
 from ..content.variants import read_variants
 from ..content.worksheet import Task
-from ..core.code_text import statements
 from ..core.errors import UserError
 from ..core.notices import count
 from ..core.records import Result, all_passed
@@ -30,11 +28,19 @@ def survey(assignment: Assignment, sandbox: Sandbox) -> list[str]:
     lenient = replace(assignment, report=mistakes.append)
     unused = _unused(lenient)
     released_kit(lenient)
-    mistakes += _in_the_layout(lenient)
+    mistakes += _stray_headings(lenient)
     mistakes += _in_the_model_answers(lenient, Pool(lenient, sandbox).launcher)
     if mistakes := list(dict.fromkeys(mistakes)):
-        raise UserError(f"{assignment.name} has {count(len(mistakes), 'mistake')}:", *mistakes)
-    return lenient.worksheet.remarks + unused
+        headline = f"{assignment.name} has {count(len(mistakes), 'mistake')}"
+        untried = [
+            task.id
+            for task in lenient.code_tasks
+            if task.id not in lenient.questions or not lenient.solved[task.id]
+        ]
+        if untried:
+            headline += f", and may have more in {', '.join(untried)}, which could not be tried"
+        raise UserError(f"{headline}:", *mistakes)
+    return lenient.worksheet.remarks + lenient.loaded.remarks + unused
 
 
 def _unused(assignment: Assignment) -> list[str]:
@@ -56,21 +62,10 @@ def _unused(assignment: Assignment) -> list[str]:
     ]
 
 
-def _in_the_layout(assignment: Assignment) -> Iterator[str]:
-    path, cells = assignment.folder / "worksheet.py", assignment.worksheet.cells
-    for line in assignment.worksheet.stray_headings:
-        yield (
-            f"{path}, line {line}: no question follows this {HEADING}; "
-            "to drop a question, delete its text too."
-        )
-    has_check = False
-    for cell in cells:
-        if cell.kind in ("setup", "tryout"):
-            defined = {name for each in statements(cell.source) for name in each.binds}
-            has_check = has_check or "check" in defined or "import *" in cell.source
-        elif cell.kind == "check" and not has_check:
-            yield f"{path}, line {cell.line}: a cell above this must say `from labkit import check`."
-            return
+def _stray_headings(assignment: Assignment) -> list[str]:
+    advice = f"no question follows this {HEADING}; to drop a question, delete its text too."
+    path = assignment.folder / "worksheet.py"
+    return [f"{path}, line {line}: {advice}" for line in assignment.worksheet.stray_headings]
 
 
 def _in_the_model_answers(assignment: Assignment, launcher: Launcher) -> list[str]:

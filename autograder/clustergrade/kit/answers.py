@@ -15,7 +15,11 @@ from .runtime.student import Student
 
 Reader = Callable[[Student, str], object]
 
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_NUMBER_WORDS = re.findall(
+    r"\w+",
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty",
+)
 _SYNONYMS = {
     word: option
     for option, words in {
@@ -32,7 +36,13 @@ _IN_THOUSANDS = r"[1-9]\d{0,2}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?"
 _NUMBER = re.compile(rf"[-+]?(?:{_IN_THOUSANDS}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?")
 # With one comma, "1,234" may be a thousand or a decimal. Nobody means 1 by "1,000".
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},(?!000)\d{3}")
-_NEGATIONS = {"not", "except", "but", "isn", "t"}
+# With any of these beside an option, the text may mean another. "t" is the end of "isn't".
+_TURNS = {"not", "t", "cannot", "never", "nor", "except", "but", "then", "unless", "however"}
+_HEDGES = {"or", "either"}
+_A_BOUND = re.compile(
+    r"(\b(not|except|than|at least|at most|over|under|above|below|up to)|n't|(?<![-=])[<>≤≥≠]=?|!=)"
+    r"\s*[-+]?(\.?\d|(" + "|".join(_NUMBER_WORDS) + r")\b)|\bor (more|less|fewer)\b"
+)
 
 
 class Spelling(str):
@@ -75,22 +85,37 @@ def choices(student: Student, variable: str, options: Collection[str]) -> set[st
         text = str(item) if isinstance(item, str | int) else ""
         if type(item) is int and "yes" in known:
             text = {0: "no", 1: "yes"}.get(item, "")
-        named = _options_in(text, known.keys())
+        if spelling(text) in known:
+            chosen.add(known[spelling(text)])
+            continue
+        words = _words_in(text)
+        named = _options_among(words, known.keys())
         if not named:
             hint = f"Choose from: {', '.join(map(repr, options))}."
             raise _wrong_form(variable, f"holds {describe(item)}, which is not an option", hint)
+        # One option and an "or" is a hedge. Several are a list, which the caller may allow.
+        if words & _TURNS or (len(named) == 1 and words & _HEDGES):
+            raise _unclear(variable, item, "Give the option alone.")
         chosen |= {known[option] for option in named}
     return chosen
 
 
-def _options_in(text: str, options: Set[str]) -> set[str]:
-    """The options that the text names. It names none if it may mean their opposite."""
-    if spelling(text) in options:
-        return {spelling(text)}
+def _words_in(text: str) -> set[str]:
     words = set(re.findall(r"[^\W_]+", text.casefold()))
     words |= set(map(spelling, re.split(_BETWEEN, text)))  # for options of several words
-    words |= {_SYNONYMS.get(word, word) for word in words}
-    return set() if words & _NEGATIONS else words.intersection(options)
+    return words | {_SYNONYMS.get(word, word) for word in words}
+
+
+def _options_among(words: set[str], options: Set[str]) -> set[str]:
+    if exact := words.intersection(options):
+        return exact
+    stems = set(map(_stem, words))
+    return {option for option in options if _stem(option) in stems}
+
+
+def _stem(word: str) -> str:
+    """The word without its ending, so that "rise", "rises" and "rising" are one answer."""
+    return re.sub(r"(?<=\w{3})(es|e|s|ed|ing)$", "", word)
 
 
 def choice(student: Student, variable: str, options: Collection[str]) -> str:
@@ -103,16 +128,18 @@ def number(student: Student, variable: str) -> float:
     for item in _items(student, variable):
         if isinstance(item, str):
             text = item.casefold().replace("\N{MINUS SIGN}", "-")
+            if _A_BOUND.search(text):
+                raise _unclear(variable, item, "Give the number alone.")
             found |= {_read_number(variable, typed) for typed in _NUMBER.findall(text)}
             found |= {_NUMBER_WORDS.index(word) for word in text.split() if word in _NUMBER_WORDS}
         elif isinstance(item, int | float) and not isinstance(item, bool) and math.isfinite(item):
             found.add(float(item))
         if not found:
             raise _wrong_form(variable, f"holds {describe(item)}", "Give a number.")
-    if len(found) > 1:
-        hint = "Give exactly one. Write a decimal with a point, and a large number with no commas."
-        raise _wrong_form(variable, f"holds {len(found)} answers", hint)
-    return found.pop()
+    if len(found) == 2:  # as Python reads `0,3` or `1,500`
+        hint = "Give exactly one, with no comma in it and no other number beside it."
+        raise _wrong_form(variable, "holds 2 answers", hint)
+    return _only(variable, found)
 
 
 def _read_number(variable: str, typed: str) -> float:
@@ -179,3 +206,9 @@ def _only(variable: str, found: set[Any]) -> Any:
 
 def _wrong_form(variable: str, what: str, hint: str) -> Fault:
     return Fault("wrong-form", f"`{variable}` {what}.", hint)
+
+
+def _unclear(variable: str, typed: object, hint: str) -> Fault:
+    """For an answer among words that may change its meaning, which only a person can judge."""
+    seen = f"`{variable}` holds {describe(typed)}, which is not one plain answer."
+    return Fault("wrong-form", seen, hint, review=f"`{variable}` is answered in a sentence")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .faults import Fault
-from .libraries import ANY_CLUSTERING, first_forbidden, packages_of
+from .libraries import ANY_CLUSTERING, as_students_know_it, first_forbidden, packages_of
 from .plain import as_array, describe
 from .runtime.student import Call, Student
 
@@ -13,7 +13,7 @@ from .runtime.student import Call, Student
 def own_work(name: str, call: Call, forbidden: tuple[str, ...]) -> None:
     """Require that a watched `call` ran nothing whose dotted name starts as a `forbidden` one."""
     if routine := first_forbidden(call.libraries, forbidden):
-        seen = f"`{name}` hands the work to `{routine.removesuffix('.__init__')}`."
+        seen = f"`{name}` hands the work to {as_students_know_it(routine)}."
         raise Fault("library-call", seen, "This question asks you to write it yourself.")
 
 

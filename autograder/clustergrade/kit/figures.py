@@ -19,6 +19,7 @@ class Panel:
     boxes: np.ndarray  # (m, 2, 2): opposite corners of each rectangle on a dendrogram
     xlabel: str = ""  # the text under the horizontal axis
     ylabel: str = ""
+    lines: tuple[int, ...] = ()  # the places in `curves` of those that are drawn as a line
     is_partial: bool = False  # it has too many points, so some of them are left out
 
     @classmethod
@@ -33,6 +34,7 @@ class Panel:
             np.asarray(data["boxes"], float).reshape(-1, 2, 2),
             str(data["xlabel"]),
             str(data["ylabel"]),
+            tuple(map(int, data["lines"])),
             bool(data["is_partial"]),
         )
 

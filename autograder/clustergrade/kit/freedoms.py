@@ -17,7 +17,8 @@ def renamed(labels: Any) -> np.ndarray:
 def renamed_except_noise(labels: Any) -> np.ndarray:
     """As `renamed`, but -1 marks a point that is in no group, and must stay -1."""
     labels = np.ravel(labels)
-    in_a_group = labels != -1
+    # Among names that are text, NumPy turns -1 into text too.
+    in_a_group = ~np.isin(labels.astype(str), ["-1", "-1.0"])
     standard = np.full(len(labels), -1)
     standard[in_a_group] = renamed(labels[in_a_group])
     return standard

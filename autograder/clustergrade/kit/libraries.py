@@ -38,10 +38,17 @@ def first_forbidden(called: Iterable[str], patterns: Collection[str]) -> str | N
         for function in called
         if any(fnmatchcase(f"{function}.", f"{pattern}*") for pattern in patterns)
     ]
-    public = [name for name in matching if "._" not in name.removesuffix(".__init__")]
-    if public:
-        return public[0]
+    for function in matching:
+        if "._" not in function.removesuffix(".__init__") and "<locals>" not in function:
+            return function
     return matching[0] if matching else None
+
+
+def as_students_know_it(function: str) -> str:
+    """Such as "`polyfit` from numpy", since its own module may be one that they never saw."""
+    package, *parts = function.split(".")
+    classes = [part for part in parts if part[0].isupper()]
+    return f"`{classes[0] if classes else parts[-1]}` from {package}"
 
 
 @cache
@@ -57,7 +64,8 @@ def patterns_for(name: str) -> tuple[str, ...]:
         found = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError):
         raise ValueError(
-            f'there is no {name!r} to forbid; write names in full, as in "numpy.polyfit"'
+            f"{name!r} cannot be forbidden, as it is not installed here, or is not written in "
+            'full, as "numpy.polyfit" is'
         ) from None
     if inspect.ismodule(found):
         return (f"{found.__name__.partition('._')[0]}.",)

@@ -1,5 +1,3 @@
-"""The model answers, and how each question is marked. Students never get this file."""
-
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -16,7 +14,7 @@ def assumes_sorted(x):
 
 
 def numbers(rng):
-    return rng.normal(size=12)
+    return rng.normal(size=rng.integers(5, 15))
 
 
 declare.function("range", value_range, numbers, forbidden=["numpy.ptp"], mistakes=[assumes_sorted])

@@ -6,32 +6,18 @@
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
-from labkit import check
-
-# %% [markdown]
-# {{ heading }}
-#
-# Write it yourself, without `np.ptp`.
-
 
 # %% question="range" points=4 title="The range"
-def value_range(x):
-    """Return the greatest value of the array x minus the least."""
-    ...
+"""Return the greatest value of the array `x` minus the least, without `np.ptp`."""
 
 
-# %% [markdown]
-# {{ heading }}
-#
-# Which does one outlier change more: the "range" of {{ question range }}, or the "median"?
+def value_range(x): ...
+
 
 # %% question="outlier" points=2 title="Outliers"
+"""Which does one outlier change more: the "range" of {{ question range }}, or the "median"?"""
 more_affected = ...
 
-# %% [markdown]
-# {{ heading }}
-#
-# Plot $k^2$ against $k$ for $k = 1, \dots, 5$.
-
 # %% question="squares" points=4 title="A curve"
+r"""Plot $k^2$ against $k$ for $k = 1, \dots, 5$."""
 ...

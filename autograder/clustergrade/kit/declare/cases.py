@@ -6,13 +6,13 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from ..plain import Opaque
-from .comparing import as_sent
+from .comparing import Comparison, as_sent, in_the_form_of
 
 Function = Callable[..., Any]
 RUNS = 20  # draws of the inputs, if they come in one shape
@@ -53,9 +53,35 @@ class Case:
     arguments: Arguments
     right: list[Any]  # the reference's result, and then any others that are right too
     wrong: Callable[[int], Any]  # the result of each named mistake, by its place; None if it fails
+    free: np.ndarray | None = None  # true for the entries of the result that may be anything
     shape: tuple[
         str, ...
     ] = ()  # if it is not the usual one: what differs, its usual value and this
+
+    def same(self, comparison: Comparison, found: Any, expected: Any) -> bool:
+        """Compare two results for these arguments, leaving out the entries that are free."""
+        if self.free is None:
+            return comparison.same(found, expected)
+        return comparison.same(self._fixed_entries(found), self._fixed_entries(expected))
+
+    def _fixed_entries(self, result: Any) -> Any:
+        assert self.free is not None
+        entries = np.ravel(np.array(result, object))
+        if len(entries) != self.free.size:
+            return None
+        return entries[~self.free.ravel()].tolist()
+
+    def is_right(self, comparison: Comparison, found: Any) -> bool:
+        if any(self.same(comparison, found, right) for right in self.right):
+            return True
+        if comparison.accept is None or found is None:
+            return False
+        found = in_the_form_of(self.right[0], found)
+        accept = partial(comparison.accept, found, self.right[0])
+        try:
+            return bool(self.arguments.apply(accept))
+        except (TypeError, ValueError, LookupError):  # it is not even the right kind of value
+            return False
 
 
 @dataclass(frozen=True)
@@ -64,7 +90,8 @@ class Key:
 
     right: Sequence[Function]  # the reference comes first
     wrong: Sequence[Function]
-    valid: Function | None
+    valid: Function | None = None
+    ignore: Function | None = None
 
     def allows(self, arguments: Arguments) -> bool:
         return self.valid is None or bool(arguments.apply(self.valid))
@@ -75,27 +102,35 @@ class Key:
             with warnings.catch_warnings(action="ignore"):
                 return or_none(lambda: as_sent(arguments.apply(self.wrong[place])))
 
-        results = [arguments.apply(function) for function in self.right]
-        return Case(arguments, [_plain(each, "the result") for each in results], wrong, shape)
+        results = [_plain(arguments.apply(function), "the result") for function in self.right]
+        free = np.asarray(arguments.apply(self.ignore), bool) if self.ignore else None
+        if free is not None and free.shape != np.shape(results[0]):
+            raise ValueError("`ignore` must return true or false for each entry of the result")
+        return Case(arguments, results, wrong, free, shape)
 
 
 def or_none(work: Callable[[], Any]) -> Any:
     """None if the work fails or goes on too long, as a mistake may, or a reference on odd input."""
+    try:
+        return within_steps(work)
+    except Exception:
+        return None
+
+
+def within_steps(work: Callable[[], Any]) -> Any:
     steps = 0
 
     def count(*_: object) -> Any:
         nonlocal steps
         steps += 1
         if steps > MAX_STEPS:
-            raise TimeoutError
+            raise TimeoutError("it does not end")
         return count
 
     tracer = sys.gettrace()
     sys.settrace(count)
     try:
         return work()
-    except Exception:
-        return None
     finally:
         sys.settrace(tracer)
 

@@ -1,5 +1,6 @@
 """Whether a student's value is the expected one, whatever container it came in."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,16 @@ def as_numbers(value: object) -> np.ndarray | None:
     return array if array.dtype.kind in "biuf" else None
 
 
+def in_order(found: object) -> np.ndarray | None:
+    """A student's numbers as an array. A dict counts only if its keys say what the order is."""
+    if isinstance(found, dict) and any(isinstance(key, str) for key in found):
+        keys = list(map(str, found))
+        are_numbered = len({re.sub(r"\d+", "0", key) for key in keys}) == 1
+        if not (are_numbered and keys == sorted(keys)):
+            return None
+    return as_array(found)
+
+
 def same_shape(found: np.ndarray, expected: np.ndarray) -> bool:
     """A column counts as a vector, and all empty arrays are alike."""
     return found.squeeze().shape == expected.squeeze().shape or found.size == expected.size == 0
@@ -33,13 +44,14 @@ class Comparison:
     tolerance: float = 1e-5  # as a share of the expected value
     within: float = 0.0  # in the value's own units, on top of that
     up_to: Callable[[Any], Any] | None = None
+    accept: Callable[..., bool] | None = None  # needs the arguments, so only a `Case` can use it
 
     def same(self, found: Any, expected: Any) -> bool:
         if self.up_to is None:
             return self._close(found, expected)
         standard = as_sent(self.up_to(expected))
         try:
-            found = as_sent(self.up_to(_in_the_form_of(expected, found)))
+            found = as_sent(self.up_to(in_the_form_of(expected, found)))
         except Exception:  # it is not even the kind of value that `up_to` was written for
             return False
         return self._close(found, standard)
@@ -64,7 +76,7 @@ class Comparison:
                 return False
             return all(self._close(found[key], expected[key]) for key in expected)
         if (numbers := as_numbers(expected)) is not None:
-            array = as_array(found)
+            array = in_order(found)
             if array is None or not same_shape(array, numbers):
                 return False
             return not self.wrong_entries(array.reshape(numbers.shape), numbers).any()
@@ -75,15 +87,15 @@ class Comparison:
         return type(found) is type(expected) and found == expected
 
 
-def _in_the_form_of(expected: Any, found: Any) -> Any:
-    """So that `up_to` need cope only with the containers that the reference itself returns."""
-    if isinstance(expected, np.ndarray) and (array := as_array(found)) is not None:
+def in_the_form_of(expected: Any, found: Any) -> Any:
+    """So that an author's code need cope only with the containers that the reference itself returns."""
+    if isinstance(expected, np.ndarray) and (array := in_order(found)) is not None:
         if same_shape(array, expected):
             array = array.reshape(expected.shape)
         holds_the_same = np.isfinite(array).all() and (array.astype(expected.dtype) == array).all()
         return array.astype(expected.dtype) if holds_the_same else array
     if isinstance(expected, list) and isinstance(found, list | np.ndarray):
         if len(found) == len(expected):
-            return list(map(_in_the_form_of, expected, found))
+            return list(map(in_the_form_of, expected, found))
         return list(found)
     return found

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..plain import encode
 from ..runtime.questions import Check, Question, gathered_so_far
 from ..runtime.seeding import seed_from
 from ..runtime.student import Student
-from .cases import Case, Function, Key, draw_cases
+from .cases import Case, Function, Key, draw_cases, within_steps
 from .comparing import Comparison
 from .judging import Diagnosis, FunctionJudge, Rules
 from .recording import record, shows_mistake
@@ -59,6 +60,8 @@ def function(
     tolerance: float = 1e-5,
     within: float = 0.0,
     up_to: Function | None = None,
+    ignore: Function | None = None,
+    accept: Callable[..., bool] | None = None,
     also_right: Iterable[Function] = (),
     forbidden: Collection[str] = READY_MADE,
     mistakes: Iterable[Function | Mistake] = (),
@@ -81,10 +84,10 @@ def function(
         forbidden = [forbidden]
     name = reference.__name__
     named = [each if isinstance(each, Mistake) else Mistake(each) for each in mistakes]
-    key = Key([reference, *also_right], [mistake.function for mistake in named], valid)
+    key = Key([reference, *also_right], [mistake.function for mistake in named], valid, ignore)
     rules = Rules(
         name,
-        Comparison(tolerance, within, up_to),
+        Comparison(tolerance, within, up_to, accept),
         tuple(pattern for library in forbidden for pattern in patterns_for(library)),
         [mistake.diagnosis() for mistake in named],
         _diagnosis(fault, hint, credit),
@@ -131,22 +134,18 @@ class _Declared:
         others = self._cases(np.random.default_rng(seed + 1))
         if self.is_first:
             self._require_fresh(cases, others)
-        # The result for a fixed data set may be the key to another question, so it is kept back.
-        redrawn = [encode(case.arguments.values) for case in others]
-        cases = [
-            case
-            for case in cases
-            if all(map(is_short, case.arguments.values))
-            or encode(case.arguments.values) not in redrawn
-        ]
-        if not cases:
-            return {}
-        recorded = record(self.rules, self.key, cases)
-        if "inputs" in recorded:
-            sentence = f"`{self.rules.name}` runs, and returns a result."
-            later = "whether the results are right"
-            return {"function": recorded, "sentence": sentence, "later": later}
-        return {"function": recorded}
+        stand_in: dict[str, Any] = {}
+        rows = {case.arguments.size for case in cases}
+        if self.is_first and len(rows) == 1 and rows != {1}:
+            stand_in["remark"] = (
+                f"every input has {min(rows)} rows, so code that assumes it will pass"
+            )
+        if released := _without_fixed_data(cases, others):
+            stand_in["function"] = record(self.rules, self.key, released)
+            if "inputs" in stand_in["function"]:
+                stand_in["sentence"] = f"`{self.rules.name}` runs, and returns a result."
+                stand_in["later"] = "whether the results are right"
+        return stand_in
 
     def _require_telling(self, cases: list[Case]) -> None:
         comparison, name = self.rules.comparison, self.rules.name
@@ -154,12 +153,14 @@ class _Declared:
             raise ValueError(f"the model `{name}` returns nothing")
         if not comparison.up_to and isinstance(cases[0].arguments.apply(self.key.right[0]), set):
             raise ValueError(f"`{name}` returns a set, so add `up_to=freedoms.any_order`")
-        if self.is_first and all(comparison.same(cases[0].right[0], c.right[0]) for c in cases):
+        if self.is_first and all(case.is_right(comparison, cases[0].right[0]) for case in cases):
             raise ValueError(
                 f"`{name}` has one result on all these inputs, so a constant would pass"
             )
         for place, mistake in enumerate(self.rules.mistakes):
             if all(case.wrong(place) is None for case in cases):
+                # If it has a bug of its own, this raises it, and so gives the author its line.
+                within_steps(partial(cases[0].arguments.apply, self.key.wrong[place]))
                 raise ValueError(f"the mistake `{mistake.fault}` gives no result on these inputs")
             if not any(shows_mistake(comparison, place, case) for case in cases):
                 raise ValueError(
@@ -174,3 +175,16 @@ class _Declared:
                 "the inputs do not depend on `rng`, so the self-check's results would be the key; "
                 "draw them from it, or add `hidden=True`"
             )
+
+
+def _without_fixed_data(cases: list[Case], others: list[Case]) -> list[Case]:
+    """The result for a fixed data set may be the key to another question, so it is kept back.
+
+    `others` were drawn with another seed. A short fixed input is an edge case, and may be shown.
+    """
+    redrawn = [encode(case.arguments.values) for case in others]
+    return [
+        case
+        for case in cases
+        if all(map(is_short, case.arguments.values)) or encode(case.arguments.values) not in redrawn
+    ]

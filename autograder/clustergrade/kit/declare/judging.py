@@ -1,7 +1,7 @@
 """Trying a student's function on cases, and explaining the first that it gets wrong."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,10 @@ from ..expect import from_scratch
 from ..faults import Fault
 from ..libraries import READY_MADE, packages_of
 from ..pictures import Picture
-from ..plain import as_array
 from ..runtime.student import Failed, Student
 from . import telling
 from .cases import Case
-from .comparing import Comparison, as_numbers
+from .comparing import Comparison, as_numbers, in_order
 
 # From a failing case, and a test of whether another fails in the same way, to a smaller one.
 Shrinker = Callable[[Case, Callable[[Case], bool]], Case]
@@ -47,14 +46,13 @@ def call_on(student: Student, name: str, case: Case, forbidden: tuple[str, ...])
         return from_scratch(name, call, forbidden)
     except Fault as fault:
         if fault.id == "library-call" and forbidden == READY_MADE:
-            fault.review = "the question does not say which library routines are forbidden"
+            fault.review = "that routine is forbidden only by default, so the question may allow it"
         raise
 
 
 class FunctionJudge:
     def __init__(self, student: Student, rules: Rules, cases: list[Case], shrink: Shrinker) -> None:
         self._student, self._rules, self._cases, self._shrink = student, rules, cases, shrink
-        self._same = rules.comparison.same
         self._has_hung = False
 
     def judge(self) -> None:
@@ -72,7 +70,7 @@ class FunctionJudge:
                 raise self._explain(case, found)
 
     def _is_right(self, found: Any, case: Case) -> bool:
-        return any(self._same(found, right) for right in case.right)
+        return case.is_right(self._rules.comparison, found)
 
     def _try(self, case: Case) -> Any:
         """A further call, made only to explain a fault. It gives None if it fails."""
@@ -92,11 +90,16 @@ class FunctionJudge:
             return self._blaming_the_shape(case, Fault("no-result", *problem))
         if self._fails_only_on_this_shape(case):
             return _shape_fault(self._rules.name, case, self._told(case, found))
-        return self._on_a_small_input(case, found, self._rules.otherwise, None)
+        diagnosis = self._rules.otherwise
+        if telling.is_only_rounded(found, case.right[0]):
+            diagnosis = replace(diagnosis, hint="Return the result as it is, without rounding it.")
+        return self._on_a_small_input(case, found, diagnosis, None)
 
     def _agrees(self, found: Any, case: Case, mistake: int) -> bool:
         wrong = case.wrong(mistake)
-        return found is not None and wrong is not None and self._same(found, wrong)
+        if found is None or wrong is None:
+            return False
+        return case.same(self._rules.comparison, found, wrong)
 
     def _always_makes(self, mistake: int) -> bool:
         """On one input, two different mistakes may give the same result by chance."""
@@ -132,7 +135,10 @@ class FunctionJudge:
                 return False
             calls_left -= 1
             result = self._try(smaller)
-            if result is None or self._is_right(result, smaller):
+            if self._is_right(result, smaller):
+                return False
+            # No result at all, or NaN, would be another fault than the one being explained.
+            if telling.no_result(self._rules.name, smaller, result, shape_is_fixed=False):
                 return False
             if mistake is not None and not self._agrees(result, smaller, mistake):
                 return False
@@ -147,7 +153,7 @@ class FunctionJudge:
 
     def _picture(self, case: Case, found: Any) -> Picture | None:
         """Only for finite numbers of the right shape, so that the drawing need check nothing."""
-        array, expected = as_array(found), as_numbers(case.right[0])
+        array, expected = in_order(found), as_numbers(case.right[0])
         if self._rules.picture is None or array is None or expected is None:
             return None
         if array.size != expected.size or not np.isfinite(array).all():

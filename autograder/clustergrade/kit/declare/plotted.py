@@ -1,7 +1,7 @@
 """`declare.plot`: a plot of given data, judged by what it shows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ from scipy.spatial import KDTree
 
 from ..faults import Fault
 from ..figures import Panel
-from ..plain import decode, encode
 from ..plots import curves, scatter_of
 from ..runtime.artists import MAX_POINTS
 from ..runtime.questions import Check, Question
@@ -26,8 +25,9 @@ def plot(
     *,
     colours: ArrayLike | None = None,
     line: bool = False,
+    markers: bool | None = None,
     labelled: bool = False,
-    tolerance: float = 0.005,
+    tolerance: float = 0.01,
     hint: str = "",
     weight: float = 1,
 ) -> Question:
@@ -38,7 +38,10 @@ def plot(
         raise ValueError("`x`, `y` and any `colours` must have one length")
     if not (1 < len(x) <= MAX_POINTS and np.isfinite([x, y]).all()):
         raise ValueError(f"a plot needs from 2 to {MAX_POINTS} points, all finite")
-    wanted = _Wanted(x, y, line, tolerance)
+    if markers is None:
+        # A line through points that are in no order is a scribble, and not a plot of them.
+        markers = not (np.all(np.diff(x) > 0) or np.all(np.diff(x) < 0))
+    wanted = _Wanted(x, y, line, markers, tolerance)
 
     def check(student: Student) -> None:
         panels = student.panels()
@@ -57,10 +60,11 @@ def plot(
     part = Question(question, later=f"whether the plot shows the right {what}")
     sentence = f"The plot shows the right {what}."
     part.add(Check(f"plot_of_{what}", sentence, check, weight, where=part.where))
-    # The heights and the colours are the answer, so the self-check knows only `x`.
+    # Any of the numbers may be the answer to something, so the self-check knows only how many.
+    count = 0 if line else len(set(zip(x, y, strict=True)))
     part.stand_in = lambda: {
-        "plot": {"x": encode(x), "line": line, "labelled": labelled, "tolerance": tolerance},
-        "sentence": f"A plot has the {what} over the right part of the horizontal axis.",
+        "plot": {"points": count, "markers": markers, "labelled": labelled},
+        "sentence": "A line is drawn." if line else "A plot has enough points.",
     }
     return part
 
@@ -79,17 +83,26 @@ def _all_near(wanted: np.ndarray, drawn: np.ndarray, tolerance: float) -> bool:
     return bool((distances <= tolerance).all())
 
 
-def _drawn_points(panel: Panel) -> np.ndarray:
-    """Every marker, corner of a line and top of a bar, at its place and as its tick label reads."""
+def _without_lines(panel: Panel) -> Panel:
+    unjoined = [curve for place, curve in enumerate(panel.curves) if place not in panel.lines]
+    return replace(panel, curves=unjoined, lines=())
+
+
+def _drawn_points(panel: Panel, only_markers: bool) -> np.ndarray:
+    """Every marker, top of a bar and corner of a line, at its place and as its tick label reads."""
+    if only_markers:
+        panel = _without_lines(panel)
     as_labelled = [np.column_stack(xy) for xy in curves(panel)]
-    return np.concatenate([*panel.curves, *as_labelled])
+    return np.concatenate([panel.marks[:, :2], *panel.curves, *as_labelled])
 
 
 def _lines_over(x: np.ndarray, panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The series that cover at least half of the range of `x`."""
-    for across, up in curves(panel):
-        if len(across) > 1 and min(across[-1], x.max()) - max(across[0], x.min()) >= np.ptp(x) / 2:
-            yield across, up
+    """The lines that cover at least half of the range of `x`."""
+    for place, (across, up) in enumerate(curves(panel)):
+        if place in panel.lines:
+            covered = min(across[-1], x.max()) - max(across[0], x.min())
+            if covered >= np.ptp(x) / 2:
+                yield across, up
 
 
 @dataclass(frozen=True)
@@ -97,12 +110,15 @@ class _Wanted:
     x: np.ndarray
     y: np.ndarray
     line: bool
+    markers: bool
     tolerance: float
 
     def is_in(self, panel: Panel) -> bool:
         if self.line:
             return any(self._follows(*series) for series in _lines_over(self.x, panel))
-        return _all_near(np.column_stack([self.x, self.y]), _drawn_points(panel), self.tolerance)
+        return _all_near(
+            np.column_stack([self.x, self.y]), _drawn_points(panel, self.markers), self.tolerance
+        )
 
     def _follows(self, across: np.ndarray, up: np.ndarray) -> bool:
         """The two lines may have their corners at different places."""
@@ -115,7 +131,9 @@ class _Wanted:
 
 
 def _not_shown(wanted: _Wanted, panels: list[Panel], hint: str) -> Fault:
-    mirrored = _Wanted(wanted.y, wanted.x, wanted.line, wanted.tolerance)
+    if any(map(replace(wanted, markers=False).is_in, panels)):
+        return Fault("wrong-plot", "The points are joined up, not marked.", "Draw a scatter plot.")
+    mirrored = replace(wanted, x=wanted.y, y=wanted.x)
     if any(map(mirrored.is_in, panels)):
         seen = "The plot has the right values, but on the wrong axes."
         return Fault(
@@ -123,7 +141,9 @@ def _not_shown(wanted: _Wanted, panels: list[Panel], hint: str) -> Fault:
         )
     if wanted.line:
         return Fault("wrong-plot", "No plot has the line that was asked for.", hint)
-    return Fault("wrong-plot", f"No plot shows all {len(wanted.x)} of the points.", hint)
+    return Fault(
+        "wrong-plot", f"No plot has all {len(wanted.x)} points in their right places.", hint
+    )
 
 
 def _is_coloured_by(groups: np.ndarray, panel: Panel, x: np.ndarray, y: np.ndarray) -> bool:
@@ -137,17 +157,19 @@ def _require_labels(panels: list[Panel]) -> None:
         raise Fault("no-axis-labels", seen, hint, credit=_UNLABELLED_CREDIT)
 
 
+def _count(panel: Panel, only_markers: bool) -> int:
+    countable = _without_lines(panel).curves if only_markers else panel.curves
+    return max(len(panel.marks), sum(map(len, countable)))
+
+
 def replay(recorded: dict[str, Any], student: Student) -> None:
-    x = decode(recorded["x"])
-
-    def fits(panel: Panel) -> bool:
-        if recorded["line"]:
-            return any(True for _ in _lines_over(x, panel))
-        return _all_near(x[:, None], _drawn_points(panel)[:, :1], recorded["tolerance"])
-
-    fitting = list(filter(fits, student.panels()))
+    count, panels = recorded["points"], student.panels()
+    if count:
+        fitting = [panel for panel in panels if _count(panel, recorded["markers"]) >= count]
+        seen = "No plot marks as many points as there should be."
+    else:
+        fitting, seen = [panel for panel in panels if panel.lines], "No plot has a line."
     if not fitting:
-        seen = f"No plot has the values that should go across, from {x.min():.4g} to {x.max():.4g}."
-        raise Fault("wrong-plot", seen, "Which values did you give for the horizontal axis?")
+        raise Fault("wrong-plot", seen)
     if recorded["labelled"]:
         _require_labels(fitting)

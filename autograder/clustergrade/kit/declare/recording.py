@@ -6,16 +6,19 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ..faults import Fault
 from ..plain import decode, encode
 from ..runtime.student import Student
 from . import telling
 from .cases import Arguments, Case, Function, Key
-from .comparing import Comparison
+from .comparing import Comparison, as_numbers
 from .judging import Diagnosis, FunctionJudge, Rules, call_on
 from .shrinking import shrink
 
 _KIT = __name__.removesuffix(".declare.recording")
+_SMALL_SIZES = (2, 4, 4, 6, 6, 8, 8)
 _NOT_RELEASED = ("assignments", "reference", "clustergrade")
 
 
@@ -23,8 +26,8 @@ def record(rules: Rules, key: Key, cases: list[Case]) -> dict[str, Any]:
     """All that `replay` needs, as plain data. It holds results, and none of the author's code."""
     comparison = rules.comparison
     basics = {"name": rules.name, "forbidden": rules.forbidden}
-    if comparison.up_to and not _address(comparison.up_to):
-        # Without the author's own `up_to`, a right result could not be told from a wrong one.
+    if comparison.accept or (comparison.up_to and not _address(comparison.up_to)):
+        # Without the author's own code, a right result could not be told from a wrong one.
         return basics | {"inputs": [encode(vars(case.arguments)) for case in cases]}
     return basics | {
         "tolerance": comparison.tolerance,
@@ -40,7 +43,7 @@ def record(rules: Rules, key: Key, cases: list[Case]) -> dict[str, Any]:
 
 def shows_mistake(comparison: Comparison, mistake: int, case: Case) -> bool:
     wrong = case.wrong(mistake)
-    return wrong is not None and not any(comparison.same(wrong, right) for right in case.right)
+    return wrong is not None and not case.is_right(comparison, wrong)
 
 
 def _small_cases(rules: Rules, key: Key, cases: list[Case]) -> list[Case]:
@@ -50,14 +53,20 @@ def _small_cases(rules: Rules, key: Key, cases: list[Case]) -> list[Case]:
         shows = partial(shows_mistake, rules.comparison, mistake)
         if first := next(filter(shows, cases), None):
             small.append(shrink(first, key, rules.comparison, shows))
-    for rows, case in zip((3, 4, 6), cases, strict=False):
-        is_long_enough = partial(_has_rows, min(rows, case.arguments.size))
-        small.append(shrink(case, key, rules.comparison, is_long_enough))
+    for rows, case in zip(_SMALL_SIZES, cases, strict=False):
+        small.append(shrink(case, key, rules.comparison, partial(_is_like, case, rows)))
     return sorted(small, key=lambda case: case.arguments.size)
 
 
-def _has_rows(rows: int, case: Case) -> bool:
-    return case.arguments.size >= rows
+def _is_like(original: Case, rows: int, smaller: Case) -> bool:
+    """Whether it keeps that many rows, and a result with enough variety to show a fault."""
+    has_rows = smaller.arguments.size >= min(rows, original.arguments.size)
+    return has_rows and _variety(smaller) >= min(_variety(original), rows // 2)
+
+
+def _variety(case: Case) -> int:
+    numbers = as_numbers(case.right[0])
+    return 1 if numbers is None else len(np.unique(numbers))
 
 
 def _recorded(case: Case, key: Key) -> dict[str, Any]:
@@ -65,6 +74,7 @@ def _recorded(case: Case, key: Key) -> dict[str, Any]:
         "arguments": encode(vars(case.arguments)),
         "right": [encode(result) for result in case.right],
         "wrong": [encode(case.wrong(mistake)) for mistake in range(len(key.wrong))],
+        "free": encode(case.free),
         "shape": case.shape,
     }
 
@@ -118,4 +128,5 @@ def replay(recorded: dict[str, Any], student: Student) -> None:
 
 def _restored(case: dict[str, Any]) -> Case:
     arguments, wrong = Arguments(**decode(case["arguments"])), decode(case["wrong"])
-    return Case(arguments, decode(case["right"]), wrong.__getitem__, tuple(case["shape"]))
+    right, free = decode(case["right"]), decode(case["free"])
+    return Case(arguments, right, wrong.__getitem__, free, tuple(case["shape"]))

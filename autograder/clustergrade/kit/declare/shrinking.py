@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .cases import Case, Key, or_none
+from .cases import Arguments, Case, Key, or_none, within_steps
 from .comparing import Comparison, as_numbers
 
 FEWEST_ROWS = 2  # with one row, too many wrong functions fail for a different reason
@@ -19,11 +19,11 @@ def shrink(
 ) -> Case:
     """Drop rows and then round the numbers, for as long as the case `still_fails`."""
     candidates_left = MAX_CANDIDATES
-    smaller = _with_fewer_rows(case.arguments.values)
+    smaller = _with_fewer_rows(case, key)
     while candidates_left and (values := next(smaller, None)):
         candidates_left -= 1
         if (candidate := _remade(case, values, key)) and still_fails(candidate):
-            case, smaller = candidate, _with_fewer_rows(values)
+            case, smaller = candidate, _with_fewer_rows(candidate, key)
     for digits in (2, 3, 4):
         candidate = _remade(case, [_rounded(each, digits) for each in case.arguments.values], key)
         if candidate and not _has_a_tie(candidate, key, comparison) and still_fails(candidate):
@@ -42,16 +42,37 @@ def _remade(case: Case, values: list[Any], key: Key) -> Case | None:
     return made if numbers is None or np.isfinite(numbers).all() else None
 
 
-def _with_fewer_rows(values: list[Any]) -> Iterator[list[Any]]:
+def _with_fewer_rows(case: Case, key: Key) -> Iterator[list[Any]]:
     """Large cuts come first. Arguments of one length lose the same rows, and so stay in step."""
+    values = case.arguments.values
     lengths = {len(value) for value in values if isinstance(value, list | np.ndarray)}
     for length in sorted(lengths, reverse=True):
         cut = min(length // 2, length - FEWEST_ROWS)
         while cut > 0:
             for start in range(0, length, cut):
                 kept = [row for row in range(length) if not start <= row < start + cut]
-                yield [_keeping(value, kept, length) for value in values]
+                fewer = [_keeping(value, kept, length) for value in values]
+                if _points_past_the_end(replace(case.arguments, values=fewer), key):
+                    fewer = [_renumbered(value, kept) for value in fewer]
+                yield fewer
             cut //= 2
+
+
+def _points_past_the_end(arguments: Arguments, key: Key) -> bool:
+    """Whether an argument is the number of a row, which is now too large."""
+    if not any(type(value) is int and value >= arguments.size for value in arguments.values):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            within_steps(lambda: arguments.apply(key.right[0]))
+    except Exception as error:
+        return isinstance(error, IndexError)
+    return False
+
+
+def _renumbered(value: Any, kept: list[int]) -> Any:
+    is_too_large = type(value) is int and value >= len(kept)
+    return kept.index(value) if is_too_large and value in kept else value
 
 
 def _keeping(value: Any, rows: list[int], length: int) -> Any:
@@ -93,6 +114,6 @@ def _has_a_tie(case: Case, key: Key, comparison: Comparison) -> bool:
         nudged = _remade(
             case, [_changing_floats(each, nudge) for each in case.arguments.values], key
         )
-        if nudged and not comparison.same(nudged.right[0], case.right[0]):
+        if nudged and not case.is_right(comparison, nudged.right[0]):
             return True
     return False

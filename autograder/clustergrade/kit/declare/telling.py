@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..plain import as_array, describe
+from ..plain import describe
 from .cases import Arguments, Case
-from .comparing import Comparison, as_numbers, same_shape
+from .comparing import Comparison, as_numbers, in_order, same_shape
 
 # A value with more characters or more entries than this is described, and not written out.
 LONGEST_VALUE = 130
@@ -55,11 +55,13 @@ def wrong_result(name: str, case: Case, found: Any, comparison: Comparison) -> s
     start, expected = f"{given(case.arguments)} `{name}` returned", case.right[0]
     if is_short(found) and is_short(expected):
         return f"{start} {written(found)}, not {written(expected)}."
-    array, numbers = as_array(found), as_numbers(expected)
-    if array is None or numbers is None or comparison.up_to:
-        return f"{start} {brief(found)}, which is not right."
+    array, numbers = in_order(found), as_numbers(expected)
+    if array is None or numbers is None:
+        return f"{start} {brief(found)}, whose contents are not right."
     if not same_shape(array, numbers):
         return f"{start} shape {array.shape}, not {numbers.shape}."
+    if comparison.up_to:  # no one entry is to blame
+        return f"{start} the right shape, but the wrong values."
     array = array.reshape(numbers.shape)
     place = np.argwhere(comparison.wrong_entries(array, numbers))[0].tolist()
     entry, right = array[tuple(place)].item(), numbers[tuple(place)].item()
@@ -71,9 +73,13 @@ def no_result(name: str, case: Case, found: Any, shape_is_fixed: bool) -> tuple[
     start = f"{given(case.arguments)} `{name}` returned"
     if found is None:
         return f"{start} nothing.", "End with `return`, and not with `print`."
-    array, numbers = as_array(found), as_numbers(case.right[0])
+    array, numbers = in_order(found), as_numbers(case.right[0])
     if numbers is None:
         return None
+    if array is None and isinstance(found, dict):
+        return f"{start} a dict.", "Return the values themselves, in the order that was asked for."
+    if array is None and isinstance(found, list) and len(found) == numbers.size > 1:
+        return f"{start} {brief(found)}, which are not all numbers.", "Print the type of each."
     if array is None or (shape_is_fixed and not same_shape(array, numbers)):
         wanted = f"shape {numbers.shape}" if numbers.shape else "one number"
         got = describe(found if array is None else array)
@@ -81,3 +87,11 @@ def no_result(name: str, case: Case, found: Any, shape_is_fixed: bool) -> tuple[
     if np.isfinite(numbers).all() and not np.isfinite(array).all():
         return f"{start} NaN or infinity.", "Look for a division by 0."
     return None
+
+
+def is_only_rounded(found: Any, expected: Any) -> bool:
+    array, numbers = in_order(found), as_numbers(expected)
+    if array is None or numbers is None or not same_shape(array, numbers):
+        return False
+    roundings = (np.round(numbers.astype(float).ravel(), decimals) for decimals in range(1, 7))
+    return any(np.allclose(array.ravel(), rounded, rtol=1e-12, atol=0) for rounded in roundings)

@@ -68,7 +68,7 @@ def read_figure(figure: Figure) -> list[dict[str, Any]]:
 
 
 def _read_axes(ax: Axes) -> dict[str, Any]:
-    marks, curves, links = [np.empty((0, 5))], [], []
+    marks, curves, links, lines = [np.empty((0, 5))], [], [], []
     for collection in ax.collections:
         if not collection.get_visible():
             continue
@@ -76,11 +76,19 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
             marks.append(_scatter_marks(collection))
             curves.append(marks[-1][:, :2])
         elif isinstance(collection, LineCollection):
-            links += [path.vertices for path in collection.get_paths() if len(path) == 4]
+            for path in collection.get_paths():
+                corners = np.asarray(path.vertices, float)
+                if len(corners) == 4:  # a bracket of a dendrogram
+                    links.append(corners)
+                else:  # from `hlines` and the like
+                    lines.append(corners)
+                    curves.append(corners)
     for line in ax.lines:
         if line.get_visible() and line.get_alpha() != 0:
             curves.append(_vertices(line, ax))
             marks.append(_line_marks(line))
+            if line.get_linestyle() != "None":
+                lines.append(curves[-1])
             if len(curves[-1]) == 4:
                 links.append(curves[-1])
     for bars in ax.containers:
@@ -88,11 +96,12 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
             curves.append(np.array([(bar.get_center()[0], bar.get_height()) for bar in bars]))
     all_marks = np.concatenate(marks)
     curves = [curve for curve in curves if len(curve) > 1]
-    kept_curves = _within_limit(curves)
+    kept_curves, drawn_as_lines = _within_limit(curves), set(map(id, lines))
     return {
         "title": " ".join(ax.get_title(side) for side in ("left", "center", "right")).strip(),
         "marks": all_marks[:MAX_POINTS],
         "curves": kept_curves,
+        "lines": [place for place, curve in enumerate(kept_curves) if id(curve) in drawn_as_lines],
         "is_partial": len(all_marks) > MAX_POINTS or len(kept_curves) < len(curves),
         "xlabel": ax.get_xlabel(),
         "ylabel": ax.get_ylabel(),
@@ -108,10 +117,10 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
 def _vertices(line: Line2D, ax: Axes) -> np.ndarray:
     """In the units of the data, which are not those that `axline` and `axhline` keep."""
     xy = np.asarray(line.get_xydata(), float)
-    transform = line.get_transform()
-    if transform is ax.transData:
+    if line.get_transform() is ax.transData:
         return xy
-    return np.asarray((transform - ax.transData).transform(xy))
+    ax.get_xlim()  # they span the axes, whose limits are worked out only when asked for
+    return np.asarray((line.get_transform() - ax.transData).transform(xy))
 
 
 def _within_limit(curves: list[np.ndarray]) -> list[np.ndarray]:

@@ -80,8 +80,10 @@ class _OwnWork:
     def __init__(self, prober: Prober, memory: _Memory, questions: set[str], alone: bool) -> None:
         self.probe = prober.answer
         self._memory, self._questions, self._alone = memory, questions, alone
+        self.looked_at_figures = False
 
     def figures(self, question: str) -> list[Message]:
+        self.looked_at_figures = True
         loose = [each for each in self._memory.drawn if each.cell not in self._questions]
         if self._alone and any(each.fresh for each in loose):
             for each in loose:
@@ -127,10 +129,12 @@ def check(question: str | None = None) -> None:
     with _undisturbed(namespace), entropy.installed(), Timer(idle=30) as timer:
         prober = Prober(namespace, timer, entropy, _memory.gallery)
         prober.definitions = _memory.functions
-        student = Student(_OwnWork(prober, _memory, set(questions), alone=question is not None))
+        work = _OwnWork(prober, _memory, set(questions), alone=question is not None)
+        student = Student(work)
         verdicts = [(each, each.run(student)) for each in chosen]
-    for drawn in _memory.drawn if question else []:
-        drawn.fresh = False
+    if question and work.looked_at_figures:
+        for drawn in _memory.drawn:
+            drawn.fresh = False
     _show(verdicts)
     failed = [each.id for each, outcomes in verdicts if not all(o.passed for o in outcomes)]
     if mode == "validate" and failed:
