@@ -239,6 +239,8 @@ class Student:
     def show(self, exhibit: Table | Picture) -> None:
         """Put a table or a picture beside this question, for the student and for the marker."""
         self.exhibits = self.exhibits or Exhibits()
+        if exhibit in [*self.exhibits.tables, *self.exhibits.pictures]:
+            return
         if isinstance(exhibit, Table):
             self.exhibits.tables.append(exhibit)
         else:
