@@ -138,7 +138,7 @@ declare.plot("line", [0, 4, 10], [1, 9, 21], line=True)
 def groups():
     plt.scatter([1, 2, 3, 4], [7, 5, 8, 6], c=[0, 0, 1, 1])
 
-declare.plot("groups", [1, 2, 3, 4], [7, 5, 8, 6], colours=[0, 0, 1, 1])
+declare.plot("groups", [1, 2, 3, 4, 5], [7, 5, 8, 6, 0], colours=[0, 0, 1, 1, 0], ignore=[0, 0, 0, 0, 1])
 '''
 
 
@@ -259,6 +259,7 @@ def test_the_model_answers_earn_everything(sheet, sandbox):
         ("line", "plt.plot([0, 4, 5, 10], [1, 9, 0, 21])", 0, "wrong-plot"),
         ("groups", "plt.plot([1, 2], [7, 5], 'o'); plt.plot([3, 4], [8, 6], 'x')", 1, ""),
         ("groups", "plt.scatter([1, 2, 3, 4], [7, 5, 8, 6], c=[0, 1, 1, 1])", 0, "wrong-colours"),
+        ("groups", "plt.scatter([1, 2, 3, 4], [7, 5, 8, 6]); plt.scatter([1, 2], [7, 5])", 1, ""),
         ("groups", "plt.scatter([1, 2, 3, 4], [7, 5, 8, 9], c=[0, 0, 1, 1])", 0, "wrong-plot"),
     ],
 )

@@ -211,4 +211,6 @@ def _wrong_form(variable: str, what: str, hint: str) -> Fault:
 def _unclear(variable: str, typed: object, hint: str) -> Fault:
     """For an answer among words that may change its meaning, which only a person can judge."""
     seen = f"`{variable}` holds {describe(typed)}, which is not one plain answer."
-    return Fault("wrong-form", seen, hint, review=f"`{variable}` is answered in a sentence")
+    return Fault(
+        "wrong-form", seen, hint, review=f"`{variable}` holds an answer among other words or signs"
+    )

@@ -138,7 +138,7 @@ class _Declared:
         rows = {case.arguments.size for case in cases}
         if self.is_first and len(rows) == 1 and rows != {1}:
             stand_in["remark"] = (
-                f"every input has {min(rows)} rows, so code that assumes it will pass"
+                f"every input has {min(rows)} rows, so code that assumes it will pass; vary the size"
             )
         if released := _without_fixed_data(cases, others):
             stand_in["function"] = record(self.rules, self.key, released)

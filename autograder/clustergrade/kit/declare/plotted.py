@@ -24,6 +24,7 @@ def plot(
     y: ArrayLike,
     *,
     colours: ArrayLike | None = None,
+    ignore: ArrayLike | None = None,
     line: bool = False,
     markers: bool | None = None,
     labelled: bool = False,
@@ -36,6 +37,10 @@ def plot(
     groups = None if colours is None else np.ravel(colours)
     if len(x) != len(y) or (groups is not None and len(groups) != len(x)):
         raise ValueError("`x`, `y` and any `colours` must have one length")
+    if ignore is not None:
+        judged = ~np.ravel(np.asarray(ignore, bool))
+        x, y = x[judged], y[judged]
+        groups = None if groups is None else groups[judged]
     if not (1 < len(x) <= MAX_POINTS and np.isfinite([x, y]).all()):
         raise ValueError(f"a plot needs from 2 to {MAX_POINTS} points, all finite")
     if markers is None:
@@ -147,8 +152,14 @@ def _not_shown(wanted: _Wanted, panels: list[Panel], hint: str) -> Fault:
 
 
 def _is_coloured_by(groups: np.ndarray, panel: Panel, x: np.ndarray, y: np.ndarray) -> bool:
-    scatter = scatter_of(panel, np.column_stack([x, y]))
-    return scatter is not None and scatter.shows(groups)
+    # Points may be drawn in grey first and then again in colour, so the top layer is tried too.
+    last_first = panel.marks[::-1]
+    _, topmost = np.unique(last_first[:, :2], axis=0, return_index=True)
+    for marks in (panel.marks, last_first[topmost]):
+        scatter = scatter_of(replace(panel, marks=marks), np.column_stack([x, y]))
+        if scatter and scatter.shows(groups):
+            return True
+    return False
 
 
 def _require_labels(panels: list[Panel]) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..plain import describe
+from ..plain import Opaque, describe
 from .cases import Arguments, Case
 from .comparing import Comparison, as_numbers, in_order, same_shape
 
@@ -54,7 +54,8 @@ def given(arguments: Arguments) -> str:
 def wrong_result(name: str, case: Case, found: Any, comparison: Comparison) -> str:
     start, expected = f"{given(case.arguments)} `{name}` returned", case.right[0]
     if is_short(found) and is_short(expected):
-        return f"{start} {written(found)}, not {written(expected)}."
+        leeway = " or its equivalent" if comparison.up_to else ""
+        return f"{start} {written(found)}, not {written(expected)}{leeway}."
     array, numbers = in_order(found), as_numbers(expected)
     if array is None or numbers is None:
         return f"{start} {brief(found)}, whose contents are not right."
@@ -76,6 +77,8 @@ def no_result(name: str, case: Case, found: Any, shape_is_fixed: bool) -> tuple[
     array, numbers = in_order(found), as_numbers(case.right[0])
     if numbers is None:
         return None
+    if isinstance(found, Opaque):
+        return f"{start} {describe(found)}.", "Return a number, a list or an array."
     if array is None and isinstance(found, dict):
         return f"{start} a dict.", "Return the values themselves, in the order that was asked for."
     if array is None and isinstance(found, list) and len(found) == numbers.size > 1:
