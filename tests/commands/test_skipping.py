@@ -111,6 +111,7 @@ def test_the_engine_imports_nothing_that_the_key_leaves_out():
     assert outside == {
         "content/assignment.py",
         "content/notebooks.py",
+        "content/variants.py",
         "core/errors.py",
         "core/files.py",
         "core/flags.py",

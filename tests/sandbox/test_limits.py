@@ -15,7 +15,7 @@ from helpers import AUTOMATIC, CLUSTERING, KMEANS, Book, run, total
 UNDER_A_MEMORY_CAP = """
 import resource, sys, psutil
 from pathlib import Path
-from clustergrade.assignment import SHIPPED, Assignment
+from clustergrade.content.assignment import SHIPPED, Assignment
 from clustergrade.intake.choose import read_submission
 assignment = Assignment(SHIPPED, "clustering")
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 600 * 2**20,) * 2)

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from clustergrade.authoring.rubrics import Item
 from clustergrade.gradebook.book import Book as MarkStore
-from clustergrade.gradebook.manual import Decision, ManualMarks
 from clustergrade.sandbox.launcher import Sandbox
+
+from clustergrade.gradebook.manual import Decision, ManualMarks
 from downloads import CANVAS, CANVAS_SHEET, Lms
 from helpers import HIERARCHICAL, LATER, SOLVED, VARIANTS, Book, CourseFolder, run
 
