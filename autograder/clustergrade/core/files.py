@@ -16,11 +16,13 @@ from .errors import UserError
 
 @contextmanager
 def _draft_of(path: Path, private: bool) -> Iterator[Path]:
+    """Give a temporary file to write, which replaces `path` once the block ends without error."""
     if path.is_dir():
         raise UserError(f"{path} is a folder; give a file name.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
-    draft.unlink(missing_ok=True)  # one that an interruption left may have another mode or owner
+    # A draft that an interrupted run left behind may have another mode or owner.
+    draft.unlink(missing_ok=True)
     draft.touch(0o600 if private else 0o666)
     yield draft
     if path.exists() and not private:
@@ -36,13 +38,14 @@ def write_file(path: Path, data: bytes, private: bool = False) -> None:
 def write_zip(
     path: Path, files: Iterable[tuple[str, bytes]], comment: bytes = b"", private: bool = False
 ) -> None:
-    """Only one member is in memory at a time. Scripts are executable."""
+    """Write a zip, holding only one member in memory at a time. Scripts are made executable."""
     now = datetime.now().timetuple()[:6]
     with _draft_of(path, private) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.comment = comment
         for name, data in files:
             member = zipfile.ZipInfo(name, now)
-            member.external_attr = (stat.S_IFREG | (0o755 if data[:2] == b"#!" else 0o644)) << 16
+            mode = 0o755 if data.startswith(b"#!") else 0o644
+            member.external_attr = (stat.S_IFREG | mode) << 16  # where zip keeps a Unix mode
             archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
@@ -52,7 +55,8 @@ def keep_foreign(path: Path, signature: bytes) -> list[str]:
     `-o` may name the instructor's sheet or download by mistake. The file itself stays until the
     caller replaces it, so an interruption never leaves `path` missing. Returns what to tell them.
     """
-    if not path.is_file() or not (size := path.stat().st_size):
+    size = path.stat().st_size if path.is_file() else 0
+    if size == 0:
         return []
     reach = min(size, 1000 + len(signature))
     with path.open("rb") as file:
@@ -66,15 +70,20 @@ def keep_foreign(path: Path, signature: bytes) -> list[str]:
 def back_up(path: Path) -> list[str]:
     """Copy the file to a new `.bak` beside it. Returns what to tell the user."""
     backups = (path.with_name(f"{path.name}.{n}.bak") for n in itertools.count(1))
-    kept = next(each for each in backups if not each.exists())
+    kept = next(backup for backup in backups if not backup.exists())
     with _draft_of(kept, private=True) as draft:
         shutil.copy2(path, draft)
     return [f"The file that was there is now {kept}."]
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) -> None:
-    """Replace `folder`. For a moment it is missing, which the next run puts right."""
-    draft, old = (folder.with_name(f".{folder.name}.{suffix}") for suffix in ("new", "old"))
+    """Replace `folder` with one that holds `files`.
+
+    Between two renames the folder is missing. If the run stops just then, the next one writes it
+    again.
+    """
+    draft = folder.with_name(f".{folder.name}.new")
+    old = folder.with_name(f".{folder.name}.old")
     for leftover in (draft, old):
         shutil.rmtree(leftover, ignore_errors=True)
     draft.mkdir(parents=True)
@@ -82,7 +91,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) ->
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).write_bytes(data)
         (draft / name).chmod(mode)
-    if mode & 0o020:  # nbgrader's `groupshared`
+    if mode & stat.S_IWGRP:  # the course uses nbgrader's `groupshared` setting
         draft.chmod(0o2775)
     if folder.exists():
         folder.rename(old)
@@ -102,9 +111,9 @@ def umask(allow: int = 0, deny: int = 0) -> Iterator[None]:
 
 
 def digest(parts: Iterable[object]) -> str:
+    """Return a short hash of the parts. Anything but bytes is hashed by its `repr`."""
     total = hashlib.sha256()
     for part in parts:
-        total.update(
-            hashlib.sha256(part if isinstance(part, bytes) else repr(part).encode()).digest()
-        )
+        data = part if isinstance(part, bytes) else repr(part).encode()
+        total.update(hashlib.sha256(data).digest())
     return total.hexdigest()[:32]

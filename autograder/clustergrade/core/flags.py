@@ -89,6 +89,8 @@ _SENTENCES = {
 
 @dataclass(frozen=True)
 class Flag:
+    """A reason to look at a mark, with the facts that its sentence needs."""
+
     reason: Reason
     facts: tuple[str, ...] = ()  # what fills the gaps in its sentence
     secret: str = ""  # for staff alone, as it may quote a hidden check or name a path on the server

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    """Return a phrase such as "1 file" or "2 files"."""
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 @dataclass
 class Notices:
-    """What a command did, with lists that are shown in full."""
+    """What a command did: a headline, lists of lines under headings, and closing remarks."""
 
     headline: str = ""
     lists: dict[str, list[str]] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from typing import Literal
 from ..kit.runtime.questions import Outcome
 from .flags import Flag
 
-# In place of a question, for the code of a script that sets none of the names that are asked for.
+# Used as a question id for the code in a script that could not be assigned to any question.
 UNPLACED = ""
 Role = Literal["setup", "answer", "own", "loose"]
 
@@ -16,8 +16,9 @@ Role = Literal["setup", "answer", "own", "loose"]
 class Piece:
     """A cell to run or to read. `text`, `images` and `ran` come from the outputs saved with it.
 
-    A "setup" was given. An "answer" is the question's own cell, and "own" is one that the student
-    added beside it. A "loose" one has no landmark near it, so its question is only a guess.
+    The role says where it came from. A "setup" cell was given in the worksheet. An "answer" is the
+    question's own cell, and "own" is one that the student added beside it. A "loose" one has no
+    cell of the worksheet near it, so its question is only a guess.
     """
 
     role: Role
@@ -26,12 +27,15 @@ class Piece:
     text: str = ""
     images: tuple[str, ...] = ()  # base64 PNG
     ran: bool = False  # without an error, on the student's machine
-    after_check: bool = False
+    after_check: bool = False  # it comes below its question's check cell
 
 
 @dataclass(frozen=True)
 class Submission:
-    """`blocks` has each question's cells, in the order in which the questions are to run."""
+    """One student's work, sorted by question.
+
+    `blocks` has each question's cells, in the order in which the questions are to run.
+    """
 
     blocks: dict[str, list[Piece]]
     file: str = ""
@@ -39,9 +43,9 @@ class Submission:
     flags: list[Flag] = field(default_factory=list)
     obstacle: Flag | None = None  # why there is nothing to run
     support: dict[str, bytes] = field(default_factory=dict)  # other files, which the code may open
-    unmarked_files: list[str] = field(default_factory=list)  # which only a person can read
+    unmarked_files: list[str] = field(default_factory=list)  # files that only a person can read
     notes: str = ""  # prose from outside the written answers
-    passed: tuple[str, ...] = ()  # the questions whose saved self-check says so
+    passed: tuple[str, ...] = ()  # the questions whose saved self-check output shows a pass
     versions: dict[str, str] = field(default_factory=dict)  # on the student's machine, if saved
 
     @property
@@ -54,6 +58,7 @@ class Submission:
         return any(map(self.written, self.blocks))
 
     def written(self, question: str) -> list[Piece]:
+        """Return the student's own cells for a question, without those that were given."""
         return [piece for piece in self.blocks.get(question, []) if piece.role != "setup"]
 
     def answer(self, question: str) -> str:
@@ -62,7 +67,10 @@ class Submission:
 
 @dataclass(frozen=True)
 class QuestionResult:
-    """Fractions, not points, so that the points can change without running anything again."""
+    """What one answer earned.
+
+    It holds fractions, so that a question's points can change without running anything again.
+    """
 
     answer: str = ""
     outcomes: list[Outcome] = field(default_factory=list)
@@ -79,6 +87,7 @@ class QuestionResult:
 
 
 def fraction(outcomes: list[Outcome]) -> float:
+    """Return the weighted share of the checks that was earned, from 0 to 1."""
     weight = sum(outcome.weight for outcome in outcomes)
     earned = sum(outcome.weight * outcome.credit for outcome in outcomes)
     return earned / weight if weight else 0.0
@@ -94,12 +103,14 @@ def unattempted(outcomes: list[Outcome]) -> bool:
 
 @dataclass(frozen=True)
 class Result:
+    """What one submission earned, and what a person should know about it."""
+
     questions: dict[str, QuestionResult]
     unplaced: str = ""  # the code under `UNPLACED`
     repairs: list[str] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)  # those that belong to no one question
     obstacle: Flag | None = None  # why the work that was handed in last could not be marked
-    kept: bool = False  # an earlier result, standing in for that work
+    kept: bool = False  # this is an earlier result, kept because of the obstacle
     handed_in: datetime | None = None
     unmarked_files: list[str] = field(default_factory=list)
     notes: str = ""
@@ -111,13 +122,19 @@ class Result:
 
     @property
     def typed_id(self) -> tuple[str, str]:
-        """A question that used the student's id, and that id. If they switched ids, the later one."""
-        ids: dict[str, str] = {}
+        """The first question that used the id which the student typed, and that id.
+
+        If they typed several ids, it is the one introduced last. If none, both are empty.
+        """
+        first_question_with: dict[str, str] = {}
         for id, question in self.questions.items():
             for outcome in question.outcomes:
                 if outcome.typed_id:
-                    ids.setdefault(outcome.typed_id, id)
-        return next(((id, typed) for typed, id in reversed(ids.items())), ("", ""))
+                    first_question_with.setdefault(outcome.typed_id, id)
+        if not first_question_with:
+            return "", ""
+        latest = list(first_question_with)[-1]
+        return first_question_with[latest], latest
 
 
 @dataclass(frozen=True)
@@ -128,7 +145,7 @@ class Mark:
     manual: float | None = None
     extra: float | None = None
     awaits_person: bool = False
-    comment: str = ""  # a person's
+    comment: str = ""  # written by a marker
 
     @property
     def score(self) -> float | None:
@@ -138,6 +155,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class Marks:
+    """One student's marks for an assignment, as the gradebook has them."""
+
     student: str
     questions: dict[str, Mark]
     timestamp: datetime | None = None
