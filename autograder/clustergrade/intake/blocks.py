@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..content.template import Template
-from ..core.code_text import statements
+from ..core.code_text import names_set_by, statements
 from ..core.records import UNPLACED, Piece, Submission
 from .landmarks import Landmarks, damage
-from .notebook import MAX_PROSE, RawCell
+from .notebook import MAX_IMAGES, MAX_PROSE, RawCell
 from .notes import loose_notes
 from .placing import Placer
 
 Blocks = dict[str, list[Piece]]
-_A_REASON = 40  # characters
+_SHORTEST_REASON = 40  # characters; a shorter paragraph is unlikely to be an answer by itself
 
 
 def from_cells(
@@ -24,85 +24,117 @@ def from_cells(
         blocks = dict(_in_own_order(placer.pieces, template))
     else:
         blocks = dict(_in_worksheets_order(placer.pieces, template))
-        repairs += [] if is_script else damage(cells, landmarks, template)
+        if not is_script:
+            repairs += damage(cells, landmarks, template)
     return Submission(blocks, repairs=repairs)
 
 
 def _setups(template: Template, questions: Sequence[str]) -> list[Piece]:
-    given = template.worksheet.cells
+    """Return the worksheet's set-up cells for these questions."""
     return [
-        Piece("setup", c.source) for c in given if c.kind == "setup" and c.question in questions
+        Piece("setup", cell.source)
+        for cell in template.worksheet.cells
+        if cell.kind == "setup" and cell.question in questions
     ]
 
 
 def _in_worksheets_order(placed: Blocks, template: Template) -> Iterator[tuple[str, list[Piece]]]:
-    """The given cells run as they were released, even if they were edited, moved or deleted."""
+    """Yield each question's block, for work that was written in the template."""
     for question in template.tasks:
-        pieces, setups = placed.get(question, []), _setups(template, [question])
-        answer = next((n for n, piece in enumerate(pieces) if piece.role == "answer"), 0)
-        sources = [setup.source for setup in setups]
-        if not set(sources) <= {piece.source for piece in pieces[:answer] if piece.role == "setup"}:
-            saved = {piece.source: piece for piece in pieces if piece.role == "setup"}
-            others = [p for p in pieces if p.role != "setup" or p.source not in sources]
-            pieces = [saved.get(setup.source, setup) for setup in setups] + others
-        yield question, pieces
+        yield question, _with_setups(placed.get(question, []), _setups(template, [question]))
+
+
+def _with_setups(pieces: list[Piece], setups: list[Piece]) -> list[Piece]:
+    """Make sure that the set-up cells run before the answer, even if they were moved or deleted."""
+    roles = [piece.role for piece in pieces]
+    above_answer = pieces[: roles.index("answer")] if "answer" in roles else []
+    required = {setup.source for setup in setups}
+    if required <= {piece.source for piece in above_answer if piece.role == "setup"}:
+        return pieces
+    # The student's copy of a set-up cell is preferred, because it has their saved output.
+    copies = {piece.source: piece for piece in pieces if piece.role == "setup"}
+    others = [piece for piece in pieces if piece.role != "setup" or piece.source not in required]
+    return [copies.get(setup.source, setup) for setup in setups] + others
 
 
 def _in_own_order(placed: Blocks, template: Template) -> Iterator[tuple[str, list[Piece]]]:
-    """The given cells supply what the code lacks, and overwrite nothing that it has set itself."""
-    order, reached, own_names = list(template.tasks), 0, set[str]()
+    """Yield each question's block, for work that was written without the template.
+
+    The code runs in the student's order. The worksheet's set-up cells are put in front of it to
+    supply what it lacks, but never overwrite a name that the student has set.
+    """
+    order = list(template.tasks)
+    prepared = 0  # how many questions, from the first on, have had their set-up cells run
+    own_names: set[str] = set()
     for question in dict.fromkeys([*placed, *order]):
         pieces = placed.get(question, [])
-        code = [each for piece in pieces if not piece.prose for each in statements(piece.source)]
-        setups = _setups(template, order) if question == UNPLACED else []
-        if code and question != UNPLACED:  # again, since a name such as `X` changes its meaning
+        code = [piece.source for piece in pieces if not piece.prose]
+        setups = []
+        if question == UNPLACED:
+            setups = _setups(template, order)
+        elif any(code):
+            # Set-up cells reuse names such as `X`, so they run again up to this question. If the
+            # student has gone back to an earlier question, they run again from the start.
             end = order.index(question) + 1
-            setups = _setups(template, order[reached if end > reached else 0 : end])
-            reached = end
-        yield question, [_sparing(own_names, setup) for setup in setups] + pieces
-        own_names |= {name for statement in code for name in statement.binds}
+            start = prepared if prepared < end else 0
+            setups = _setups(template, order[start:end])
+            prepared = end
+        yield question, [_without_setting(own_names, setup) for setup in setups] + pieces
+        for source in code:
+            own_names |= names_set_by(source)
 
 
-def _sparing(names: set[str], setup: Piece) -> Piece:
-    # `_` is only ever a place to put what is not wanted.
-    kept = [each.text for each in statements(setup.source) if not each.binds & (names - {"_"})]
+def _without_setting(names: set[str], setup: Piece) -> Piece:
+    """Remove from a set-up cell the statements that would set any of these names."""
+    protected = names - {"_"}  # `_` holds only values that are being thrown away
+    kept = [
+        statement.text for statement in statements(setup.source) if not statement.binds & protected
+    ]
     return replace(setup, source="".join(kept))
 
 
 def with_notes(
     submission: Submission, template: Template, texts: Sequence[str], others: Sequence[Submission]
 ) -> Submission:
-    """A person sees anything that may be a written answer.
+    """Fill each blank written answer with any text that may be it, so that a marker sees that text.
 
     `texts` and `others` are the text files, and the other notebooks and scripts, that came with it.
     """
-    works = [submission, *others]
-    notes = [note for work in works for note in loose_notes(work.blocks, template)]
+    notes = [note for work in [submission, *others] for note in loose_notes(work.blocks, template)]
     notes += [Piece("own", text, prose=True) for text in texts]
-    written = [task.id for task in template.worksheet.tasks if task.prose]
-    answers = [piece for question in written for piece in submission.written(question)]
+    prose_questions = [task.id for task in template.worksheet.tasks if task.prose]
+    answers = [piece for question in prose_questions for piece in submission.written(question)]
     blocks, repairs = dict(submission.blocks), list(submission.repairs)
-    for question in (each for each in written if not submission.written(each)):
-        found = [piece for other in others for piece in other.written(question)]
-        found += [p for p in answers + notes if question in template.written_questions_in(p.source)]
-        found += notes + _in_paragraphs(submission, written)
-        if found:
-            blocks[question] = [*blocks[question], _joined(found)]
+    for question in prose_questions:
+        if submission.written(question):
+            continue
+        # The likeliest come first: an answer in another file, then text that names the question.
+        possible = [piece for other in others for piece in other.written(question)]
+        possible += [
+            piece
+            for piece in answers + notes
+            if question in template.written_questions_in(piece.source)
+        ]
+        possible += notes + _answers_in_several_paragraphs(submission, prose_questions)
+        if possible:
+            blocks[question] = [*blocks[question], _joined(possible)]
             repairs.append("Passed loose notes to the marker, where a written answer was blank.")
     repairs = list(dict.fromkeys(repairs))
     return replace(submission, blocks=blocks, repairs=repairs, notes=_joined(notes).source)
 
 
-def _in_paragraphs(submission: Submission, written: list[str]) -> list[Piece]:
-    """A few sentences are asked for, so an answer with several paragraphs may be several answers."""
-    answers = (submission.answer(question) for question in written)
-    return [
-        Piece("own", each, prose=True)
-        for each in answers
-        if sum(len(p) > _A_REASON for p in each.split("\n\n")) > 1
-    ]
+def _answers_in_several_paragraphs(submission: Submission, questions: list[str]) -> list[Piece]:
+    """Return the answers that may cover other questions too, as each asks for only a few sentences."""
+    pieces = []
+    for question in questions:
+        answer = submission.answer(question)
+        paragraphs = [text for text in answer.split("\n\n") if len(text) > _SHORTEST_REASON]
+        if len(paragraphs) > 1:
+            pieces.append(Piece("own", answer, prose=True))
+    return pieces
 
 
 def _joined(notes: list[Piece]) -> Piece:
     source = "\n\n".join(dict.fromkeys(note.source for note in notes))[:MAX_PROSE]
-    return Piece("own", source, prose=True, images=tuple(i for n in notes for i in n.images)[:6])
+    images = [image for note in notes for image in note.images]
+    return Piece("own", source, prose=True, images=tuple(images[:MAX_IMAGES]))

@@ -10,19 +10,23 @@ from ..core.records import Submission
 from .blocks import from_cells
 from .folder import File, Unreadable
 from .landmarks import find_landmarks
-from .notebook import MAX_CELLS, RawCell, RawNotebook, clean, read_notebook, to_text, within_limits
+from .notebook import MAX_CELLS, RawCell, RawNotebook, check_size, clean, read_notebook, to_text
 from .script import script_cells
 
 _STARTS_LIKE_PYTHON = re.compile(r"(?m)^(?:def \w+\(|import \w+|from [\w.]+ import |# %%)")
+_NOTEBOOK_KEY = re.compile('"(cells|nbformat)"')
+_MAGIC_PREFIXES = ("%", "!", "get_ipython")  # an export rewrites such lines
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A notebook or script that may be the work to mark."""
+
     file: File
     submission: Submission
     template: Template
     is_notebook: bool
-    foreign: bool
+    foreign: bool  # it was written in another worksheet
 
     @property
     def is_backup(self) -> bool:
@@ -31,11 +35,11 @@ class Candidate:
     @cached_property
     def answered(self) -> set[str]:
         """The questions with work under them, or with their names set anywhere."""
-        written = {id for id in self.template.tasks if self.submission.written(id)}
         named = self.template.questions_answered_by(self.code)
-        if self.foreign:  # where one name in common is chance
+        if self.foreign:
+            # Two worksheets may ask for one name by chance, so it takes two to count.
             return named if len(named) > 1 else set()
-        return written | named
+        return named | {id for id in self.template.tasks if self.submission.written(id)}
 
     @cached_property
     def code(self) -> str:
@@ -44,44 +48,82 @@ class Candidate:
 
     @cached_property
     def own_lines(self) -> set[str]:
-        """What the student added, in a form that is the same in a notebook and in its export."""
+        """The lines that the student added, in a form that a notebook and its export share."""
         text = "\n".join(map(self.submission.answer, self.submission.blocks))
-        lines = (line for line in text.split("\n") if not self.template.is_given_code(line))
-        bare = (squeezed(line).lstrip("#") for line in lines)
-        return {line for line in bare if line and not line.startswith(("%", "!", "get_ipython"))}
+        lines = set()
+        for line in text.split("\n"):
+            key = squeezed(line).lstrip("#")  # an export turns text into comments
+            if (
+                key
+                and not key.startswith(_MAGIC_PREFIXES)
+                and not self.template.is_given_code(line)
+            ):
+                lines.add(key)
+        return lines
 
     def uses(self, file: File) -> bool:
-        """Whether its code imports, runs, opens or saves that file. A mere mention is no use."""
+        """Whether its code imports, runs, opens or saves that file, and does not just mention it."""
         path = PurePosixPath(file.name)
         if file is self.file or path.stem not in self.code:
             return False
-        folders = "".join(rf"(?:{re.escape(folder)}\.)?" for folder in path.parts[:-1])
-        imports = rf"(?:from|import) +(?:[\w.]+, *)*{folders}{re.escape(path.stem)}\b"
-        call = r"(?:(?:open|read|load|save|to_)\w*\(|%run)"
-        opens = rf"[^#\n]{{0,200}}?{call}[^#\n]{{0,200}}{re.escape(path.name)}"
-        uses = f"{imports}|{opens}" if path.suffix == ".py" else opens
-        return bool(re.search(rf"(?m)^[ \t]*(?:{uses})", self.code))
+        return _opens(self.code, path) or (path.suffix == ".py" and _imports(self.code, path))
+
+
+def _opens(code: str, path: PurePosixPath) -> bool:
+    """Whether a line such as `pd.read_csv("a.csv")` or `%run a.py` names the file."""
+    no_comment = r"[^#\n]{0,200}"
+    call = r"(?:(?:open|read|load|save|to_)\w*\(|%run)"
+    return bool(
+        re.search(rf"(?m)^[ \t]*{no_comment}?{call}{no_comment}{re.escape(path.name)}", code)
+    )
+
+
+def _imports(code: str, path: PurePosixPath) -> bool:
+    """Whether a line such as `import os, helpers` or `from lib.helpers import f` names the file."""
+    other_modules = r"(?:[\w.]+, *)*"
+    packages = "".join(rf"(?:{re.escape(folder)}\.)?" for folder in path.parts[:-1])
+    module = rf"{packages}{re.escape(path.stem)}\b"
+    return bool(re.search(rf"(?m)^[ \t]*(?:from|import) +{other_modules}{module}", code))
 
 
 def read_candidate(file: File, template: Template) -> Candidate | None:
-    """Notebooks and scripts are known by their content, whatever they are called."""
+    """Read a notebook or a script, or return None for any other file.
+
+    Students rename files, so the content counts for more than the extension.
+    """
     if file.problem:
         raise Unreadable(file.problem)
     name, start = file.name.lower(), to_text(file.data[:8192])
-    is_json, is_python = start.lstrip().startswith("{"), _STARTS_LIKE_PYTHON.search(start)
-    is_notebook = bool(re.search('"(cells|nbformat)"', start)) if is_json else False
-    if is_notebook or (name.endswith(".ipynb") and (is_json or not is_python)):
+    if _is_notebook(name, start):
         return _candidate(file, read_notebook(to_text(file.data)), template, is_notebook=True)
-    is_plain = PurePosixPath(name).suffix in ("", ".txt", ".ipynb")
-    if not (name.endswith((".py", ".py.txt")) or (is_plain and is_python)):
-        return None
-    [whole] = within_limits([RawCell(clean(to_text(file.data)))])
-    if not whole.source and not name.endswith("__init__.py"):
+    if _is_script(name, start):
+        return _candidate(file, _read_script(file, template), template, is_notebook=False)
+    return None
+
+
+def _is_notebook(name: str, start: str) -> bool:
+    if start.lstrip().startswith("{"):
+        return name.endswith(".ipynb") or bool(_NOTEBOOK_KEY.search(start))
+    # Unless it is a renamed script, this is a damaged notebook, and must be reported as one.
+    return name.endswith(".ipynb") and not _STARTS_LIKE_PYTHON.search(start)
+
+
+def _is_script(name: str, start: str) -> bool:
+    if name.endswith((".py", ".py.txt")):
+        return True
+    may_be_renamed = PurePosixPath(name).suffix in ("", ".txt", ".ipynb")
+    return may_be_renamed and bool(_STARTS_LIKE_PYTHON.search(start))
+
+
+def _read_script(file: File, template: Template) -> RawNotebook:
+    source = clean(to_text(file.data))
+    check_size([RawCell(source)])
+    if not source and not file.name.lower().endswith("__init__.py"):
         raise Unreadable("is empty")
-    cells = script_cells(whole.source, template)
+    cells = script_cells(source, template)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS} cells")
-    return _candidate(file, RawNotebook(cells), template, is_notebook=False)
+    return RawNotebook(cells)
 
 
 def _candidate(file: File, raw: RawNotebook, template: Template, is_notebook: bool) -> Candidate:

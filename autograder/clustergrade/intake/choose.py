@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from ..content.assignment import Assignment
+from ..content.template import Template
 from ..core.flags import Flag, Reason, flag
 from ..core.records import Submission
 from .blocks import with_notes
@@ -15,9 +17,11 @@ from .folder import DATA, MB, READ_BY_CODE, File, Unreadable, read_files, unpack
 from .notebook import MAX_PROSE, clean, to_text
 
 MAX_SUPPORT = 20 * MB
-_SENTENCE = re.compile(rb"(?:\b[A-Za-z]{1,20},? ){7}")
-_TEXTS = (".txt", ".md", ".tex")
-# What tools leave in a folder. No answer is typed into these.
+_SEVEN_WORDS = re.compile(rb"(?:\b[A-Za-z]{1,20},? ){7}")  # a sign of prose in a data file
+_TEXT_SUFFIXES = (".txt", ".md", ".tex")
+# A path with no unusual character, at most five folders deep, such as "data/my table (2).csv".
+_PLAIN_PATH = re.compile(r"(?:\w[\w -]{0,80}/){0,5}\w[\w .()-]{0,80}")
+# Files that editors and other programs leave in a folder. No answer is typed into these.
 _LEFTOVERS = re.compile(
     r"(?i)\..*|requirements.*\.txt|thumbs\.db|desktop\.ini|__init__\.py"
     r"|.*\.(pyc|pkl|pickle|joblib|log|lock|toml|ya?ml|cfg|ini)"
@@ -26,58 +30,84 @@ _LEFTOVERS = re.compile(
 
 @dataclass(frozen=True)
 class SetAside:
-    """Another of the student's attempts."""
+    """One of the student's attempts, other than the one that is marked."""
 
     folder: Path
-    name: str  # as a person would look for it
+    name: str  # how a person would find it
     is_later: bool
+
+
+class _Preference(NamedTuple):
+    """What makes one file likelier than another to be the work. An earlier field decides first."""
+
+    answers_something: bool
+    is_not_a_backup: bool
+    is_not_a_helper: bool  # no other file imports or runs it
+    questions_answered: int
+    is_this_worksheet: bool
+    is_notebook: bool
+    has_expected_name: bool
 
 
 def read_submission(
     path: Path, assignment: Assignment, attempts: Sequence[SetAside] = ()
 ) -> Submission:
-    """`path` is a submitted folder or a loose file."""
+    """Read a submitted folder, or a single file. What cannot be marked gets an `obstacle`.
+
+    The other `attempts` are not marked, but are flagged if they may hold more of the work.
+    """
     try:
-        marked = _Files(path, assignment)
+        marked = _Attempt(path, assignment, assignment.template)
         submission = marked.submission(in_folder=path.is_dir())
-        for attempt in [] if submission.obstacle else attempts:
-            submission = _beside_attempt(submission, marked, attempt, assignment)
-    except Exception as error:  # one odd file must not stop the class
+        if not submission.obstacle:
+            for attempt in attempts:
+                submission = _compared_with(attempt, submission, marked, assignment)
+    except Exception as error:  # one odd file must not stop the grading of the class
         return Submission({}, obstacle=flag(Reason.GRADER_FAILED, secret=f"{error!r:.200}"))
     return submission
 
 
 def has_answers(contents: Mapping[str, bytes], assignment: Assignment) -> bool:
     """Whether any of these files answers any question."""
-    assignment.template  # noqa: B018 - a mistake in the course's own files should stop us
+    # This is loaded outside the `try`, because a mistake in the worksheet must be reported.
+    template = assignment.template
     try:
-        best = _Files(contents, assignment).best
-    except Exception:  # grading will say what is wrong with it
+        best = _Attempt(contents, assignment, template).best
+    except Exception:  # grading will say what is wrong with the files
         return False
     return bool(best and best.answered)
 
 
-def _beside_attempt(
-    submission: Submission, marked: "_Files", attempt: SetAside, assignment: Assignment
+def _compared_with(
+    attempt: SetAside, submission: Submission, marked: "_Attempt", assignment: Assignment
 ) -> Submission:
-    other, flags = _Files(attempt.folder, assignment), list(submission.flags)
+    """Add a flag if another attempt answers more, or is later but could not be marked."""
+    other = _Attempt(attempt.folder, assignment, assignment.template)
+    flags = list(submission.flags)
     answered = other.best.answered if other.best else set()
     if marked.best and (missing := answered - marked.best.answered):
         tasks = (task.id for task in assignment.worksheet.tasks if task.id in missing)
         flags.append(flag(Reason.FULLER_ATTEMPT, ", ".join(tasks), secret=attempt.name))
     elif attempt.is_later and not answered:
-        cause = other.submission(in_folder=True)
-        obstacle = cause.obstacle or flag(Reason.ONLY_THE_TEMPLATE, cause.file)
+        later = other.submission(in_folder=True)
+        obstacle = later.obstacle or flag(Reason.ONLY_THE_TEMPLATE, later.file)
         flags.append(flag(Reason.LATER_ATTEMPT, obstacle.for_student, secret=attempt.name))
     unmarked = [f"{attempt.name}/{file.name}" for file in other.unmarked]
     return replace(submission, flags=flags, unmarked_files=submission.unmarked_files + unmarked)
 
 
-class _Files:
-    """One attempt. Each of its files is a candidate, a problem, `unmarked`, or irrelevant."""
+class _Attempt:
+    """The files of one attempt.
 
-    def __init__(self, source: Path | Mapping[str, bytes], assignment: Assignment) -> None:
-        self._expected, self._template = f"{assignment.name}.ipynb", assignment.template
+    Each is a candidate for marking, unreadable, readable only by a person (`unmarked`), or
+    irrelevant. `best` is the candidate that is marked.
+    """
+
+    def __init__(
+        self, source: Path | Mapping[str, bytes], assignment: Assignment, template: Template
+    ) -> None:
+        self._expected = f"{assignment.name}.ipynb"
+        self._template = template
         self._files: list[File] = []
         self._candidates: list[Candidate] = []
         self._problems: list[tuple[str, str]] = []  # a file's name, and what is wrong with it
@@ -93,38 +123,46 @@ class _Files:
                     self._candidates.append(candidate)
             except Unreadable as reason:
                 self._problems.append((file.name, str(reason)))
-        self.best = max(self._candidates, key=self._likelihood, default=None)
+        self.best = self._likeliest_candidate()
         self.unmarked = list(filter(self._only_a_person_can_read, self._files))
 
-    def _likelihood(self, candidate: Candidate) -> tuple[object, ...]:
-        if len(self._candidates) == 1:
-            return ()
-        return (
-            bool(candidate.answered),
-            not candidate.is_backup,
-            not any(other.uses(candidate.file) for other in self._candidates[:20]),
-            len(candidate.answered),
-            not candidate.foreign,
-            candidate.is_notebook,
-            candidate.file.name == self._expected,
+    def _likeliest_candidate(self) -> Candidate | None:
+        if len(self._candidates) == 1:  # the usual case, which needs no reading of the code
+            return self._candidates[0]
+        return max(self._candidates, key=self._preference, default=None)
+
+    def _preference(self, candidate: Candidate) -> _Preference:
+        return _Preference(
+            answers_something=bool(candidate.answered),
+            is_not_a_backup=not candidate.is_backup,
+            is_not_a_helper=not any(other.uses(candidate.file) for other in self._candidates[:20]),
+            questions_answered=len(candidate.answered),
+            is_this_worksheet=not candidate.foreign,
+            is_notebook=candidate.is_notebook,
+            has_expected_name=candidate.file.name == self._expected,
         )
 
     def _only_a_person_can_read(self, file: File) -> bool:
+        """Whether the file may hold an answer that neither the marks nor another flag account for."""
         path = PurePosixPath(file.name)
-        is_data = path.suffix.lower() in DATA and not _SENTENCE.search(file.data[: 2**16])
+        is_data = path.suffix.lower() in DATA and not _SEVEN_WORDS.search(file.data[: 2**16])
         if not file.data or is_data or _LEFTOVERS.fullmatch(path.name):
             return False
         if self.best and (file is self.best.file or self.best.uses(file)):
             return False
-        if candidate := next((each for each in self._candidates if each.file is file), None):
-            is_new = bool(self.best and candidate.own_lines - self.best.own_lines)
-            return is_new and not (candidate.answered or candidate.foreign or candidate.is_backup)
-        return all(file.name != name for name, _ in self._problems)
+        for candidate in self._candidates:
+            if candidate.file is file:
+                if candidate.answered or candidate.foreign or candidate.is_backup:
+                    return False
+                return bool(self.best and candidate.own_lines - self.best.own_lines)
+        is_unreadable = any(file.name == name for name, _ in self._problems)
+        return not is_unreadable
 
     def submission(self, in_folder: bool) -> Submission:
-        best, names = self.best, [file.name for file in self.unmarked]
+        best = self.best
+        unmarked_names = [file.name for file in self.unmarked]
         if obstacle := self._obstacle():
-            return Submission({}, obstacle=obstacle, unmarked_files=names)
+            return Submission({}, obstacle=obstacle, unmarked_files=unmarked_names)
         assert best
         repairs = list(best.submission.repairs)
         if in_folder and best.file.name != self._expected:
@@ -136,19 +174,22 @@ class _Files:
             repairs=repairs,
             flags=list(self._doubts(best))[:5],
             support=_support(best.file, self._files),
-            unmarked_files=names,
+            unmarked_files=unmarked_names,
         )
-        texts = [file for file in self.unmarked if file.name.lower().endswith(_TEXTS)]
+        texts = [file for file in self.unmarked if file.name.lower().endswith(_TEXT_SUFFIXES)]
         notes = [clean(to_text(file.data[: 4 * MAX_PROSE])) for file in texts[:20]]
         others = [
-            each.submission
-            for each in self._candidates
-            if not (each is best or each.foreign or each.is_backup)
+            other.submission
+            for other in self._candidates
+            if not (other is best or other.foreign or other.is_backup)
         ]
         return with_notes(submission, self._template, notes, others)
 
     def _obstacle(self) -> Flag | None:
-        """An untouched notebook beside something that may be the real work is not a 0."""
+        """Return why nothing can be marked, or None if something can.
+
+        An untouched notebook scores 0 only if no other file could be the real work.
+        """
         best = self.best
         if best and (best.answered or (best.submission.has_work and not best.foreign)):
             return None
@@ -162,10 +203,12 @@ class _Files:
                 return flag(Reason.OTHER_WORKSHEET, candidate.file.name)
         if self.unmarked:
             return flag(Reason.UNMARKED_FILE, self.unmarked[0].name)
-        return flag(Reason.OTHER_WORKSHEET, best.file.name) if best.submission.standalone else None
+        if best.submission.standalone:
+            return flag(Reason.OTHER_WORKSHEET, best.file.name)
+        return None
 
     def _doubts(self, best: Candidate) -> Iterator[Flag]:
-        """Why a person should look, if the choice was a guess."""
+        """Yield a flag for each sign that `best` may be the wrong file, or not all of the work."""
         for name, problem in self._problems:
             if ".ipynb_checkpoints/" not in name:
                 yield flag(Reason.UNREADABLE_FILE, best.file.name, name, problem)
@@ -176,27 +219,26 @@ class _Files:
         for other in self._candidates:
             if other is best or not other.answered or best.uses(other.file):
                 continue
-            # A backup is expected to differ, so it matters only where the work has a gap.
-            new = (
-                other.answered - best.answered
-                if other.is_backup
-                else other.own_lines - best.own_lines
-            )
-            if new:
+            if other.is_backup:
+                # A backup is expected to differ, so it matters only if it fills a gap in the work.
+                only_in_other = other.answered - best.answered
+            else:
+                only_in_other = other.own_lines - best.own_lines
+            if only_in_other:
                 yield flag(Reason.RIVAL_FILE, best.file.name, other.file.name)
 
 
 def _support(chosen: File, files: list[File]) -> dict[str, bytes]:
-    """The student's own modules and data, from beside the file that is marked."""
-    folder, room = PurePosixPath(chosen.name).parent, MAX_SUPPORT
+    """Return the student's own modules and data, by their paths from the file that is marked."""
+    folder = PurePosixPath(chosen.name).parent
+    room = MAX_SUPPORT
     support = {}
     for file in files:
         path = PurePosixPath(file.name)
-        beside = path.is_relative_to(folder) and file is not chosen
-        plain = beside and re.fullmatch(
-            r"(?:\w[\w -]{0,80}/){0,5}\w[\w .()-]{0,80}", str(path.relative_to(folder))
-        )
-        if plain and path.suffix in READ_BY_CODE and len(file.data) <= room:
+        if file is chosen or not path.is_relative_to(folder):
+            continue
+        name = str(path.relative_to(folder))
+        if _PLAIN_PATH.fullmatch(name) and path.suffix in READ_BY_CODE and len(file.data) <= room:
             room -= len(file.data)
-            support[str(path.relative_to(folder))] = file.data
+            support[name] = file.data
     return support

@@ -14,64 +14,94 @@ from .notebook import MAX_PROSE, RawCell, clean
 
 # The cell markers of jupytext, VS Code, Spyder, nbconvert and Databricks.
 _MARKER = re.compile(r"(?m)^(# ?%%(?: .*)?|# In ?\[[ \d*]*\]:|# [+-]|# COMMAND -+) *$")
-_MARKS_TEXT = re.compile(r"\[(?:markdown|md|raw)\]")
+_MARKS_TEXT = re.compile(r"\[(?:markdown|md|raw)\]")  # as in `# %% [markdown]`
 _HEADER = re.compile(
-    r"""\A(?:\#!.*\n|\#.*coding[:=].*\n|\s*\n)*+
-    (?:\#\ ---\n(?:\#.*\n)*?\#\ ---\n  # jupytext's
-    |\"\"\".*\s+Automatically\ generated\ by\ Colab[^"]*\"\"\")?""",
+    r"""
+    \A (?: \#!.*\n | \#.*coding[:=].*\n | \s*\n )*+               # shebang, encoding, blank lines
+    (?: \#\ ---\n (?:\#.*\n)*? \#\ ---\n                          # jupytext's metadata
+      | \"\"\".*\s+Automatically\ generated\ by\ Colab[^"]*\"\"\"  # Colab's docstring
+    )?
+    """,
     re.VERBOSE,
 )
 _COLAB_MAGIC = "# Commented out IPython magic to ensure Python compatibility.\n"
+# Colab comments out the whole of a cell that starts with a magic such as `%%time`.
 _COLAB_CELL_MAGIC = re.compile(rf"(?m)^{_COLAB_MAGIC}(# %%.*(?:\n#.*)*)")
-_COMMENTED_TIMER = re.compile(r"(?m)^([ \t]*)# (?=%(?:time|timeit|run) )")
-_CALLED_MAGIC = re.compile(r"(?m)^([ \t]*)get_ipython\(\)\.run_(cell|line)_magic(\(.*\))$")
-_MAIN_GUARD = re.compile(
-    r"""if __name__ *== *["']__main__["'] *:\s*?\n(?=(?:[ \t]*(?:#.*)?\n)*+(?P<indent>[ \t]+))"""
+_COMMENTED_TIMER = re.compile(r"(?m)^([ \t]*)# (?=%(?:time|timeit|run) )")  # `# %time f()`
+# nbconvert writes `%time f()` as `get_ipython().run_line_magic('time', 'f()')`.
+_CALLED_MAGIC = re.compile(
+    r"(?m)^(?P<indent>[ \t]*)get_ipython\(\)\.run_(?P<kind>cell|line)_magic(?P<arguments>\(.*\))$"
 )
+_MAIN_GUARD = re.compile(
+    r"""
+    if\ __name__\ *==\ *["']__main__["']\ *: \s*?\n
+    (?= (?:[ \t]*(?:\#.*)?\n)*+  # look past blank lines and comments
+        (?P<indent>[ \t]+) )     # to the indent of the body
+    """,
+    re.VERBOSE,
+)
+_ELSE_OR_ELIF = re.compile(r"(?m)^el")
 _LONGEST_CELL = 40  # statements
-_ONLY_A_STRING = re.compile(r"""[rR]?["']\s*""")
+_ONLY_A_STRING = re.compile(r"""[rR]?["']\s*""")  # in `Statement.code`, where strings are blanked
+_PARAGRAPH_BREAK = re.compile(r"(?<=\n)[ \t]*\n")
 
 
 def script_cells(text: str, template: Template) -> list[RawCell]:
-    parts = _MARKER.split(_without_main_guard(_with_magics(_HEADER.sub("", text))))
+    """Divide a script into code cells and text cells."""
+    text = _HEADER.sub("", text)
+    text = _without_main_guard(_with_magics(text))
+    parts = _MARKER.split(text)
+    markers, chunks = ["", *parts[1::2]], parts[::2]  # the first chunk has no marker above it
+    has_text_markers = any(_MARKS_TEXT.search(marker) for marker in markers)
     cells = []
-    for marker, chunk in zip(["", *parts[1::2]], parts[::2], strict=True):
+    for marker, chunk in zip(markers, chunks, strict=True):
         title = marker.partition("%%")[2].strip()
-        if template.heading(title):  # as Spyder's users name their cells
+        if template.heading(title):  # Spyder's users name their cells: `# %% Question 4`
             cells.append(_text_cell(title))
         if _MARKS_TEXT.search(marker):
             cells.append(_text_cell(_unquoted(_uncommented(chunk)), may_hold_code=True))
-        elif "%%" in marker and any(map(_MARKS_TEXT.search, parts[1::2])):
-            cells.append(RawCell(clean(chunk)))  # its text is in cells of its own
+        elif "%%" in marker and has_text_markers:
+            # This export marks its text cells, so the comments here belong to the code.
+            cells.append(RawCell(clean(chunk)))
         else:
             cells += _Divider(template).cells(chunk)
     return [cell for cell in cells if cell.source]
 
 
 def _without_main_guard(text: str) -> str:
-    """What is under `if __name__ == "__main__":` may answer many questions, one after another."""
+    """Move the body of `if __name__ == "__main__":` to the top level.
+
+    It may answer many questions, and only top-level statements can be shared out among them.
+    """
+    if "__main__" not in text:
+        return text
     parts = []
-    for statement in statements(text) if "__main__" in text else []:
+    for statement in statements(text):
         guard = _MAIN_GUARD.match(statement.source)
-        if guard and not re.search(r"(?m)^el", statement.code):
+        if guard and not _ELSE_OR_ELIF.search(statement.code):
             body = re.sub(rf"(?m)^{guard['indent']}", "", statement.source[guard.end() :])
             parts.append(statement.above + body)
         else:
             parts.append(statement.text)
-    return "".join(parts) or text
+    return "".join(parts)
 
 
 def _with_magics(text: str) -> str:
-    """Exporters comment a magic out or turn it into a call, and with it the code that it times."""
-    text = _COLAB_CELL_MAGIC.sub(lambda found: f"# +\n{_uncommented(found[1])}\n# -", text)
+    """Restore the magics that an exporter commented out or turned into calls.
+
+    A magic such as `%time` may wrap the answer itself, which would otherwise be lost.
+    """
+    text = _COLAB_CELL_MAGIC.sub(lambda cell: f"# +\n{_uncommented(cell[1])}\n# -", text)
     text = _COMMENTED_TIMER.sub(r"\1", text.replace(_COLAB_MAGIC, ""))
     return _CALLED_MAGIC.sub(_as_typed, text)
 
 
 def _as_typed(call: re.Match[str]) -> str:
+    """Turn a `_CALLED_MAGIC` back into the magic, or leave it if its arguments cannot be read."""
+    prefix = "%%" if call["kind"] == "cell" else "%"
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        name, line, *body = ast.literal_eval(call[3])
-        return "\n".join([f"{call[1]}{'%%' if call[2] == 'cell' else '%'}{name} {line}", *body])
+        name, line, *body = ast.literal_eval(call["arguments"])
+        return "\n".join([f"{call['indent']}{prefix}{name} {line}", *body])
     return call[0]
 
 
@@ -84,7 +114,7 @@ def _unquoted(text: str) -> str:
 
 
 def _text_cell(text: str, may_hold_code: bool = False) -> RawCell:
-    # One comment may hold several cells of the worksheet's text, and an answer among them.
+    # The limit is generous, as one comment may hold several of the worksheet's cells and an answer.
     return RawCell(clean(text)[: 5 * MAX_PROSE], code=False, may_hold_code=may_hold_code)
 
 
@@ -98,45 +128,58 @@ class _Divider:
     def __init__(self, template: Template) -> None:
         self._template = template
         self._cells: list[RawCell] = []
-        self._code: list[str] = []  # of the cell that is being gathered
+        self._code: list[str] = []  # the parts of the code cell that is being gathered
 
     def cells(self, chunk: str) -> list[RawCell]:
-        found = statements(chunk)
+        script = statements(chunk)
         index = 0
-        while index < len(found):
-            statement = found[index]
-            given = self._given_cell_length(found[index : index + _LONGEST_CELL])
+        while index < len(script):
+            statement = script[index]
+            given_length = self._given_cell_length(script[index : index + _LONGEST_CELL])
             is_text = not statement.source or bool(_ONLY_A_STRING.fullmatch(statement.code))
-            self._add_comments(statement, starts_a_cell=bool(given) or is_text)
+            self._add_comments(statement, starts_a_cell=given_length > 0 or is_text)
             if is_text:
                 self._add_text(_unquoted(statement.source))
             else:
                 self._code.append(statement.source)
-            if given:
-                self._code.append("".join(each.text for each in found[index + 1 : index + given]))
+            if given_length:
+                self._code += [rest.text for rest in script[index + 1 : index + given_length]]
                 self._end_cell()
-            index += given or 1
+                index += given_length
+            else:
+                index += 1
         self._end_cell()
         return self._cells
 
-    def _given_cell_length(self, found: list[Statement]) -> int:
-        """How many statements make a cell of the template. The student's own may begin like one."""
-        length = self._template.longest_cell_in(found)
-        if not length or length == len(found):
+    def _given_cell_length(self, upcoming: list[Statement]) -> int:
+        """Count the upcoming statements that make up a cell of the template, or return 0.
+
+        The student's own cell may merely begin like one, so the statement after it matters too.
+        """
+        length = self._template.longest_cell_in(upcoming)
+        if length in (0, len(upcoming)):
             return length
-        cell, following = found[:length], found[length]
-        is_filled_in = any(each.binds & following.binds for each in cell if not each.is_import)
-        is_lone_import = length == 1 and cell[0].is_import and not _has_blank_line(following.above)
-        is_stub = self._template.is_stub("".join(each.source for each in cell))
-        return 0 if is_lone_import or (is_stub and is_filled_in) else length
+        cell, following = upcoming[:length], upcoming[length]
+        if length == 1 and cell[0].is_import and not _has_blank_line(following.above):
+            return 0  # an import at the top of the student's own cell
+        is_stub = self._template.is_stub("".join(part.source for part in cell))
+        is_filled_in = any(part.binds & following.binds for part in cell if not part.is_import)
+        if is_stub and is_filled_in:
+            return 0  # a placeholder, with the real answer below it
+        return length
 
     def _add_comments(self, statement: Statement, starts_a_cell: bool) -> None:
-        """Comments that touch code, or lie in the middle of it, are the code's. The rest are text."""
-        *detached, touching = re.split(r"(?<=\n)[ \t]*\n", "\n" + statement.above)
+        """Add the comments above a statement, each either to the code or as a text cell.
+
+        Comments that touch code, or lie in the middle of it, stay with the code. The rest, and any
+        that are the worksheet's own words, become text.
+        """
+        *detached, touching = _PARAGRAPH_BREAK.split("\n" + statement.above)
         if not statement.source:
             detached, touching = [*detached, touching], ""
         for number, paragraph in enumerate(detached):
-            is_in_code = any(map(str.strip, self._code)) and (number == 0 or not starts_a_cell)
+            follows_code = any(part.strip() for part in self._code)
+            is_in_code = follows_code and (number == 0 or not starts_a_cell)
             if paragraph.strip() and (self._is_given_text(paragraph) or not is_in_code):
                 self._add_text(_uncommented(paragraph))
             else:
