@@ -10,12 +10,16 @@ from ..kit.runtime.selfcheck import versions
 from ..sandbox.host.session import Mishap
 from .run import Ran, Run, Verdict
 
-_NAMES_VERSIONS = (Reason.RAN_FOR_THE_STUDENT, Reason.NEWER_PYTHON, Reason.LIBRARY_CHANGED)
-_ABSENT_HERE = (None, Reason.MISSING_PACKAGE, Reason.MISSING_FILE, Reason.FORBIDDEN)
+# The flags whose sentences list the versions on both machines.
+_SHOWS_VERSIONS = (Reason.RAN_FOR_THE_STUDENT, Reason.NEWER_PYTHON, Reason.LIBRARY_CHANGED)
+# If the saved outputs show that the statement ran, that says more than any of these causes does.
+_WEAK_CAUSES = (None, Reason.MISSING_PACKAGE, Reason.MISSING_FILE, Reason.FORBIDDEN)
 
 
 def both_versions(theirs: Mapping[str, str], only_python: bool = False) -> str:
-    """Leaves out the libraries that are known to be the same on both machines."""
+    """Describe the student's versions and the grader's, without libraries that are the same on
+    both.
+    """
     ours = versions()
     names = [
         name
@@ -28,90 +32,106 @@ def both_versions(theirs: Mapping[str, str], only_python: bool = False) -> str:
     return f"{there}; the grader has {here}"
 
 
-def located(ran: Ran) -> Iterator[tuple[Statement, list[Mishap]]]:
-    """Each statement of a cell, with what went wrong in it."""
-    found = statements(ran.piece.source)
-    ends = [statement.last_line for statement in found]
-    mishaps: list[list[Mishap]] = [[] for _ in found]
-    for mishap in ran.cell.mishaps if found else []:
-        mishaps[min(bisect_left(ends, mishap.line), len(found) - 1)].append(mishap)
-    return zip(found, mishaps, strict=True)
+def mishaps_by_statement(ran: Ran) -> list[tuple[Statement, list[Mishap]]]:
+    """Pair each statement of a cell with what went wrong in it."""
+    code = statements(ran.piece.source)
+    if not code:
+        return []
+    last_lines = [statement.last_line for statement in code]
+    mishaps: list[list[Mishap]] = [[] for _ in code]
+    for mishap in ran.cell.mishaps:
+        index = min(bisect_left(last_lines, mishap.line), len(code) - 1)
+        mishaps[index].append(mishap)
+    return list(zip(code, mishaps, strict=True))
 
 
 class Doubts:
-    """Follows each doubtful mishap through the names that it touched, to the questions that use them."""
+    """Traces failures that may be the grading machine's fault to the questions that they affect.
+
+    Such a failure puts in doubt every name that its statement sets, then every name that is
+    computed from one of those, and so on.
+    """
 
     def __init__(self, run: Run) -> None:
         self._versions = run.submission.versions
-        self._touched: dict[str, Flag] = {}  # name -> why its value may not be what the student saw
-        self._touched_after: dict[str, dict[str, Flag]] = {}  # as each block ended
-        self._statements: list[tuple[str, Piece, Flag]] = []  # those that a doubt reached
-        # The names that were read by a statement which ran only for the student.
+        self._in_doubt: dict[str, Flag] = {}  # name -> why it may differ from what the student saw
+        self._in_doubt_after: dict[str, dict[str, Flag]] = {}  # the same, as each block ended
+        self._doubted_cells: list[tuple[str, Piece, Flag]] = []  # each with its block and doubt
+        # The names that were read by a statement which failed here but ran for the student.
         self._called: dict[str, Flag] = {}
-        self._modules: set[str] = set()  # a failed `plt.style.use` does not spoil `plt`
+        # Modules are never put in doubt: a failed `plt.style.use` does not spoil `plt`.
+        self._modules: set[str] = set()
         if any(run.mishaps(block) for block in run.cells):
             for block, cells in run.cells.items():
                 for ran in cells:
-                    for statement, mishaps in located(ran):
+                    for statement, mishaps in mishaps_by_statement(ran):
                         self._follow(block, ran.piece, statement, mishaps)
-                self._touched_after[block] = dict(self._touched)
+                self._in_doubt_after[block] = dict(self._in_doubt)
 
     def _follow(
         self, block: str, piece: Piece, statement: Statement, mishaps: list[Mishap]
     ) -> None:
-        needed = set() if statement.is_import else statement.reads - statement.replaces
-        inherited = [self._touched[name] for name in sorted(needed & self._touched.keys())]
-        own = [found for each in mishaps if (found := self._flag(each, statement, piece.ran))]
+        """Update the names that are in doubt, after one statement."""
+        needed = frozenset() if statement.is_import else statement.reads - statement.replaces
+        inherited = [self._in_doubt[name] for name in sorted(needed) if name in self._in_doubt]
+        own = [doubt for mishap in mishaps if (doubt := self._flag(mishap, statement, piece.ran))]
         # An error with no cause of its own is more likely the effect of an earlier one.
-        has_own_cause = any(each.cause for each in mishaps)
-        doubt = next(iter(own if has_own_cause else inherited + own), None)
-        if doubt is None:
+        has_own_cause = any(mishap.cause for mishap in mishaps)
+        doubts = own if has_own_cause else inherited + own
+        if not doubts:
             if not mishaps:
                 for name in statement.binds:
-                    self._touched.pop(name, None)
+                    self._in_doubt.pop(name, None)
             if statement.is_import:
                 self._modules |= statement.binds
             return
-        self._touched |= dict.fromkeys(statement.changes - self._modules, doubt)
+        doubt = doubts[0]
+        self._in_doubt |= dict.fromkeys(statement.changes - self._modules, doubt)
         if not statement.is_import and piece.role != "setup":
-            self._statements.append((block, piece, doubt))
+            self._doubted_cells.append((block, piece, doubt))
         if doubt.reason == Reason.RAN_FOR_THE_STUDENT and not inherited:
             self._called |= dict.fromkeys(statement.reads, doubt)
 
     def _flag(self, mishap: Mishap, statement: Statement | None, ran_there: bool) -> Flag | None:
+        """Return the flag for a mishap, or None if it is plainly the student's mistake.
+
+        `statement` is None for a call that a check made. `ran_there` says that the saved outputs
+        show the cell running without an error on the student's machine.
+        """
         reason = mishap.cause
-        if ran_there and mishap.failure and reason in _ABSENT_HERE:
+        if ran_there and mishap.failure and reason in _WEAK_CAUSES:
             reason = Reason.RAN_FOR_THE_STUDENT
         if reason is None:
             return None
-        code = (
-            f"`{statement.source.splitlines()[0][:200]}`"
-            if statement and statement.source
-            else "a function"
-        )
+        code = "a function"
+        if statement and statement.source:
+            code = f"`{statement.source.splitlines()[0][:200]}`"
         if reason == Reason.NEEDS_INPUT:
             return flag(reason, code)
         what = mishap.failure.what if mishap.failure else f"went on without an error, in {code}"
-        if reason in _NAMES_VERSIONS:
+        if reason in _SHOWS_VERSIONS:
             named = both_versions(self._versions, only_python=reason == Reason.NEWER_PYTHON)
             return flag(reason, what, named)
         return flag(reason, what)
 
     def about(self, question: str, verdict: Verdict) -> Iterator[Flag]:
-        """For a question that lost marks, the likeliest cause first."""
+        """Yield the doubts that may explain a question's lost marks, the likeliest first."""
         for mishap in verdict.mishaps:
-            # A call has had many times its usual time, so one that is stopped is endless.
-            if mishap.cause != Reason.OUT_OF_TIME and (found := self._flag(mishap, None, False)):
-                yield found
-        missed = verdict.missing | {mishap.missing for mishap in verdict.mishaps}
-        touched = self._touched_after.get(question, {})
-        for names, doubts in [
-            (verdict.probed, touched),
-            (missed, self._touched | touched),
-            (verdict.probed, self._called),
-        ]:
-            yield from (doubts[name] for name in sorted(names & doubts.keys()))
-        for block, piece, doubt in self._statements:
+            # A check allows a call many times its usual time, so one that is stopped is endless.
+            if mishap.cause == Reason.OUT_OF_TIME:
+                continue
+            if doubt := self._flag(mishap, statement=None, ran_there=False):
+                yield doubt
+        missing = verdict.missing | {mishap.missing for mishap in verdict.mishaps}
+        in_doubt_then = self._in_doubt_after.get(question, {})
+        yield from _doubts_about(verdict.probed, in_doubt_then)
+        yield from _doubts_about(missing, self._in_doubt | in_doubt_then)
+        yield from _doubts_about(verdict.probed, self._called)
+        for block, piece, doubt in self._doubted_cells:
             may_have_drawn = verdict.wanted_figures and (block == question or piece.role == "loose")
             if may_have_drawn or (block == question and piece.role == "answer"):
                 yield doubt
+
+
+def _doubts_about(names: set[str], doubts: Mapping[str, Flag]) -> list[Flag]:
+    return [doubts[name] for name in sorted(names) if name in doubts]

@@ -16,7 +16,7 @@ from .explain import explained, repairs
 from .judging import Judge
 from .run import Run
 
-# Not the self-checks' seed, so that answers cannot be looked up for the data that students see.
+# This differs from the self-checks' seed, so that hard-coding the answers to their data earns nothing.
 SEED = 7919
 _LONG_SCRIPT = 40  # lines
 
@@ -28,13 +28,14 @@ def grade(
     seed: int = SEED,
     only: Collection[str] | None = None,
 ) -> Result:
+    """Run a submission in the sandbox, and check every question or just those in `only`."""
     if submission.obstacle:
         return ungraded(submission, assignment, submission.obstacle)
     asked = [id for id in assignment.questions if only is None or id in only]
     session = Session(launcher, submission.support | assignment.files)
     try:
         result = _result(Run(submission, session, seed), assignment, asked)
-    except (UserError, OSError):  # the machine's trouble, which would strike everyone alike
+    except (UserError, OSError):  # a fault of the machine would affect everyone, so stop the run
         raise
     except Exception as error:
         cause = flag(Reason.GRADER_FAILED, secret=f"{type(error).__name__}: {error}")
@@ -43,11 +44,13 @@ def grade(
         session.close()
     lost_marks = any(result.questions[id].fraction < 1 for id in asked)
     if session.patch_failed and lost_marks and launcher.unpatched is not True:
+        # Our speed-ups to the plotting libraries may be to blame, so try again without them.
         return grade(submission, assignment, replace(launcher, unpatched=True), seed, only)
     return result
 
 
 def ungraded(submission: Submission, assignment: Assignment, obstacle: Flag) -> Result:
+    """Return a result with no marks, which keeps the answers for a person to read."""
     answers = {
         task.id: QuestionResult(submission.answer(task.id)) for task in assignment.worksheet.tasks
     }
@@ -61,7 +64,8 @@ def ungraded(submission: Submission, assignment: Assignment, obstacle: Flag) -> 
 
 def _result(run: Run, assignment: Assignment, asked: list[str]) -> Result:
     submission, template = run.submission, assignment.template
-    judge, unfinished = Judge(run, assignment, asked), []
+    judge = Judge(run, assignment, asked)
+    unfinished = []
     try:
         judge.judge_all()
     except OverBudget as cause:
@@ -71,13 +75,16 @@ def _result(run: Run, assignment: Assignment, asked: list[str]) -> Result:
     for id, judgement in judge.judgements.items():
         verdict = judgement.verdict
         if not submission.written(id):
-            # Its checks may read another question's names, whose troubles are no reason for a blank.
+            # The checks may also read other questions' names. A problem with one of those does not
+            # explain why this question was left blank.
             verdict = verdict.keeping_only(template.names[id])
         flags = [*judgement.guesses, *_from_checks(verdict.outcomes)]
-        if not verdict.passed:  # the likeliest cause is enough
-            flags += [*doubts.about(id, verdict), *judgement.objections, *unfinished][:1]
-        told = explained(id, judge.answer(id), verdict, run)
-        questions[id] = replace(told, flags=list(dict.fromkeys(flags)))
+        if not verdict.passed:
+            possible_causes = [*doubts.about(id, verdict), *judgement.objections, *unfinished]
+            if possible_causes:
+                flags.append(possible_causes[0])  # a marker needs only the likeliest
+        question = explained(id, judge.answer(id), verdict, run)
+        questions[id] = replace(question, flags=list(dict.fromkeys(flags)))
     flags = list(submission.flags)
     if _is_unrecognised(submission, questions, template):
         flags.append(flag(Reason.UNRECOGNISED, submission.file))
@@ -94,12 +101,12 @@ def _result(run: Run, assignment: Assignment, asked: list[str]) -> Result:
 def _is_unrecognised(
     submission: Submission, questions: dict[str, QuestionResult], template: Template
 ) -> bool:
-    """Code that was not written in the template, earns nothing and may be for something else."""
+    """Whether work without the template earns nothing and may be meant for another assignment."""
     if not submission.standalone or any(question.fraction for question in questions.values()):
         return False
     answered = [id for id, question in questions.items() if not question.blank]
     lines = sum(submission.answer(block).count("\n") for block in submission.blocks)
-    # A variable's name may be shared by chance, but hardly a function's.
+    # A long script may set one of the variables by chance, but would hardly define the function.
     has_a_function = any(
         template.is_function(name) for id in answered for name in template.names[id]
     )

@@ -1,10 +1,18 @@
-"""Judging each question at its check cell, as the student saw it, and then looking further."""
+"""Judging each question at its check cell, as the student saw it.
+
+If marks are lost there, the judge looks for the answer in other places: below the check cell, in
+later cells, among stray figures and in earlier drafts.
+
+A "choice" here is a question whose self-check tests only the form of the answer
+(`Question.form_only`). Trying several answers to one and keeping the best would reward guessing, so
+its first answer counts.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..content.assignment import Assignment
-from ..core.code_text import statements
+from ..core.code_text import names_set_by
 from ..core.flags import Flag, Reason, flag
 from ..core.records import Piece
 from .doubts import both_versions
@@ -13,7 +21,7 @@ from .run import Run, Verdict
 from .stray_figures import StrayFigures
 
 SELF_CHECK_SEED = 0  # as in the student's notebook
-_NO_CHOICE = ("not-attempted", "wrong-form")
+_NO_CHOICE = ("not-attempted", "wrong-form")  # the faults which mean that no choice was made
 _LIMITS = (Reason.OUT_OF_TIME, Reason.OVER_A_LIMIT)
 _MAX_DRAFTS = 2
 
@@ -27,7 +35,10 @@ class Judgement:
 
 
 class Judge:
-    """`judgements` is filled in as it goes, so it still holds something if the budget runs out."""
+    """Runs the cells and the checks of one submission.
+
+    `judgements` is filled in along the way, so marks already earned survive if the budget runs out.
+    """
 
     def __init__(self, run: Run, assignment: Assignment, asked: list[str]) -> None:
         self._run, self._submission, self._assignment = run, run.submission, assignment
@@ -40,7 +51,8 @@ class Judge:
             run.start(block, run.code(block))
             if block in self.judgements:
                 self._accept(block, self._check(block))
-            run.go_on(block, below := run.code(block, after_check=True))
+            below = run.code(block, after_check=True)
+            run.go_on(block, below)
             if block in self.judgements and below:
                 self._look_below_the_check(block, below)
         for id in self.judgements:
@@ -56,12 +68,14 @@ class Judge:
             self._try_earlier_drafts(id)
 
     def answer(self, id: str) -> str:
-        """The question's own cells or, if it has none, those elsewhere that were marked for it."""
+        """Return the code to show for a question: its own cells, or else those that set its names."""
         judgement = self.judgements[id]
         pieces = self._submission.written(id) + judgement.elsewhere
         if not pieces:
-            earned = judgement.verdict.fraction > 0
-            pieces = [each for each in self._cells_that_set(id) if earned or each.role != "answer"]
+            pieces = self._cells_that_set(id)
+            if judgement.verdict.fraction <= 0:
+                # Another question's answer that earns nothing here only happens to use the name.
+                pieces = [piece for piece in pieces if piece.role != "answer"]
         return "\n\n".join(dict.fromkeys(piece.source for piece in pieces))
 
     def _verdict(self, id: str) -> Verdict:
@@ -71,10 +85,16 @@ class Judge:
         return self._run.check(self._questions[id])
 
     def _check_again(self, id: str) -> Verdict:
-        """A choice that was made stands, so only the choices that were missing are read again."""
-        question, before = self._questions[id], self._verdict(id).outcomes
-        made = {each.check: each for each in before if not each.undefined and not each.skipped}
-        return self._run.check(question, settled=made if question.form_only else None)
+        """Run the checks again. For a choice, only the parts that had no answer are read again."""
+        question = self._questions[id]
+        if not question.form_only:
+            return self._run.check(question)
+        answered = {
+            outcome.check: outcome
+            for outcome in self._verdict(id).outcomes
+            if not outcome.undefined and not outcome.skipped
+        }
+        return self._run.check(question, settled=answered)
 
     def _accept(self, id: str, verdict: Verdict) -> None:
         judgement = self.judgements[id]
@@ -87,7 +107,10 @@ class Judge:
         return accepted
 
     def _saved_evidence(self, id: str, verdict: Verdict) -> Iterator[Flag]:
-        """Saved outputs can be forged, so they earn a person's look and never a mark."""
+        """Yield a flag if the saved outputs suggest that the answer worked for the student.
+
+        Saved outputs can be forged, so they never earn a mark by themselves.
+        """
         run, submission = self._run, self._submission
         self_check = self._assignment.self_checks.get(id) if id in submission.passed else None
         if self_check and not run.check(self_check, seed=SELF_CHECK_SEED).passed:
@@ -98,33 +121,42 @@ class Judge:
                 yield flag(Reason.SAVED_OUTPUT, both_versions(submission.versions))
 
     def _look_below_the_check(self, id: str, below: list[Piece]) -> None:
-        """Code may be finished or put right there. A choice that changes there is for a person."""
+        """Accept code that was finished or corrected below the check cell. Flag a changed choice."""
         before = self._verdict(id)
         if before.lacks_something:
             self._accept_unless_worse(id, self._check_again(id))
-        elif not before.passed and self._improves(id, again := self._check_again(id)):
-            self._accept(id, again)
+        elif not before.passed:
+            again = self._check_again(id)
+            if self._improves(id, again):
+                self._accept(id, again)
         if self._questions[id].form_only and any(self._sets_names(piece, id) for piece in below):
             self._flag_a_change(id)
 
     def _improves(self, id: str, later: Verdict) -> bool:
-        """One of several names may be set again for another purpose, and gain a little by chance."""
+        """Whether a later verdict shows a better answer.
+
+        A question with several names must pass outright. Otherwise one of them, set again for
+        another purpose, could gain a little by chance.
+        """
         is_whole_answer = later.passed or len(self._template.names[id]) <= 1
         return is_whole_answer and later.fraction > self._verdict(id).fraction
 
     def _flag_a_change(self, id: str) -> None:
+        """Flag the question if its names now hold a better answer, or a choice that scores
+        differently.
+        """
         before, now = self._verdict(id), self._check(id)
-        new_faults = {each.fault for each in now.outcomes if each not in before.outcomes}
+        new_faults = {outcome.fault for outcome in now.outcomes if outcome not in before.outcomes}
         is_a_new_choice = self._questions[id].form_only and new_faults.isdisjoint(_NO_CHOICE)
         if self._improves(id, now) or (is_a_new_choice and now.fraction != before.fraction):
             self.judgements[id].guesses.append(flag(Reason.CHANGED_AFTER_CHECK, id))
 
     def _look_for_missing_names(self, id: str) -> None:
-        """An answer, a helper or an import may be further down."""
+        """Try again once every cell has run, as an answer, helper or import may be further down."""
         if self._verdict(id).lacks_something:
             self._accept_unless_worse(id, self._check_again(id))
         run, mishaps = self._run, self._run.mishaps(id)
-        helpers = {each.missing for each in mishaps} - {"", *self._template.names[id]}
+        helpers = {mishap.missing for mishap in mishaps} - {"", *self._template.names[id]}
         if self._verdict(id).passed or self._met_a_limit(id) or not helpers:
             return
         first_cells = run.cells[id]
@@ -133,14 +165,15 @@ class Judge:
         if not again.passed and (below := run.code(id, after_check=True)):
             run.go_on(id, below)
             again = self._check(id)
-        # With fewer failures, it is the second run that is as the student saw it.
+        # Fewer failures suggest that the student, too, ran these cells after the later ones.
         is_better_run = len(run.mishaps(id)) < len(mishaps)
         if not (is_better_run and self._accept_unless_worse(id, again)):
             run.cells[id] = first_cells
 
     def _look_in_later_blocks(self, id: str) -> None:
-        """An added cell far below may hold a second answer."""
-        is_choice, blocks = self._questions[id].form_only, list(self._submission.blocks)
+        """Deal with a second answer in a cell that the student added under a later question."""
+        is_choice = self._questions[id].form_only
+        blocks = list(self._submission.blocks)
         if self._verdict(id).passed and not is_choice:
             return
         later = self._cells_that_set(id, blocks[blocks.index(id) + 1 :])
@@ -148,36 +181,41 @@ class Judge:
             return
         if is_choice or not self._submission.standalone:
             self._flag_a_change(id)
-        elif self._improves(id, again := self._check(id)):
-            self._accept(id, again)  # a script has no check cell, so its last word counts
+            return
+        # Work without the template has no check cell to be judged at, so its last answer counts.
+        again = self._check(id)
+        if self._improves(id, again):
+            self._accept(id, again)
 
     def _look_for_stray_figures(self) -> None:
         verdicts = {id: judgement.verdict for id, judgement in self.judgements.items()}
-        for found in StrayFigures(self._run, self._assignment, verdicts).found():
-            judgement = self.judgements[found.question]
-            judgement.verdict, judgement.elsewhere = found.verdict, found.pieces
-            if found.doubtful:
-                judgement.guesses.append(flag(Reason.GUESSED_FIGURE, found.question))
+        for match in StrayFigures(self._run, self._assignment, verdicts).matches():
+            judgement = self.judgements[match.question]
+            judgement.verdict, judgement.elsewhere = match.verdict, match.pieces
+            if match.doubtful:
+                judgement.guesses.append(flag(Reason.GUESSED_FIGURE, match.question))
 
     def _try_in_its_own_place(self, id: str) -> None:
-        """An answer that is far from its question may need that question's given cells."""
+        """Run an answer that is far from its question again, after that question's set-up cells."""
         if self._verdict(id).passed or self._submission.written(id):
             return
-        found = [
+        misplaced = [
             piece
             for piece in self._cells_that_set(id)
             if piece.role != "answer" and self._template.questions_answered_by(piece.source) == {id}
         ]
-        if found:
-            self._try_instead(id, self._run.code(id) + found)
+        if misplaced:
+            self._try_instead(id, self._run.code(id) + misplaced)
 
     def _try_earlier_drafts(self, id: str) -> None:
-        """A cell above the check may have overwritten good work with an experiment."""
+        """Try the cells without their last overwrites, in case an experiment replaced good work."""
         if self._verdict(id).passed or self._questions[id].form_only or self._met_a_limit(id):
             return
         pieces = self._run.code(id)
-        for count in _overwriting(pieces)[::-1][:_MAX_DRAFTS]:
-            if not self._verdict(id).passed and self._try_instead(id, pieces[:count]):
+        for overwrite in reversed(_overwriting(pieces)[-_MAX_DRAFTS:]):
+            if self._verdict(id).passed:
+                break
+            if self._try_instead(id, pieces[:overwrite]):
                 self.judgements[id].guesses.append(flag(Reason.EARLIER_DRAFT, id))
 
     def _try_instead(self, id: str, pieces: list[Piece]) -> bool:
@@ -192,7 +230,7 @@ class Judge:
         return is_better
 
     def _met_a_limit(self, id: str) -> bool:
-        """Running such a block again would only meet the same limit."""
+        """Whether the block hit a limit on time or memory, as it would if it were run again."""
         return any(mishap.cause in _LIMITS for mishap in self._run.mishaps(id))
 
     def _sets_names(self, piece: Piece, id: str) -> bool:
@@ -201,22 +239,24 @@ class Judge:
         return mentions_one and id in self._template.questions_answered_by(piece.source)
 
     def _cells_that_set(self, id: str, blocks: list[str] | None = None) -> list[Piece]:
-        """The student's, in these blocks or in all, that set any of the question's names."""
-        return [
-            piece
-            for block in (self._submission.blocks if blocks is None else blocks)
-            for piece in self._submission.written(block)
-            if not piece.prose and self._sets_names(piece, id)
-        ]
+        """Return the student's cells, in these blocks or in all, that set any of the question's
+        names.
+        """
+        if blocks is None:
+            blocks = list(self._submission.blocks)
+        pieces = [piece for block in blocks for piece in self._submission.written(block)]
+        return [piece for piece in pieces if not piece.prose and self._sets_names(piece, id)]
 
 
 def _overwriting(pieces: list[Piece]) -> list[int]:
-    """The places of the student's cells that set a name which an earlier one of theirs has set."""
-    places, bound = [], set[str]()
-    for place, piece in enumerate(pieces):
-        code = [] if piece.role == "setup" else statements(piece.source)
-        names = {name for each in code if not each.is_import for name in each.binds}
-        if names & bound:
-            places.append(place)
-        bound |= names
-    return places
+    """Return the indices of the student's cells that set a name which an earlier one has set."""
+    indices = []
+    already_set: set[str] = set()
+    for index, piece in enumerate(pieces):
+        if piece.role == "setup":
+            continue
+        names = names_set_by(piece.source, with_imports=False)
+        if names & already_set:
+            indices.append(index)
+        already_set |= names
+    return indices

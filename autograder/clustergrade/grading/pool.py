@@ -21,10 +21,12 @@ from ..sandbox.host.process import NoIsolation, StudentProcess
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
-_worker: tuple[Assignment, Launcher]
+_worker: tuple[Assignment, Launcher]  # set in each worker process as it starts
 
 
 class Pool:
+    """Runs jobs for one assignment, in as many worker processes as the sandbox allows."""
+
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self._assignment, self._sandbox, self._jobs = assignment, sandbox, sandbox.jobs
         self.isolate = sandbox.isolate
@@ -32,9 +34,11 @@ class Pool:
 
     @property
     def launcher(self) -> Launcher:
-        """Proven to work, before any student's code runs."""
+        """The sandbox's launcher. The first use checks that isolation works, before any code is
+        run.
+        """
         if self._launcher is None:
-            self._assignment.questions, self._assignment.template  # noqa: B018 - they load while the sandbox warms up
+            _preload(self._assignment)
             launcher = self._sandbox.launcher
             try:
                 if launcher.isolate:
@@ -42,6 +46,7 @@ class Pool:
             except NoIsolation:
                 if self._sandbox.isolate:
                     raise
+                # Isolation was optional, as it is for the author's own code.
                 launcher = replace(launcher, isolate=False)
             self._launcher = launcher
         return self._launcher
@@ -52,37 +57,28 @@ class Pool:
         jobs: Iterable[Job],
         count: int | None = None,
     ) -> Iterator[tuple[Job, Done]]:
-        """Each job with its outcome, as it finishes. `work` must be a module's own function.
+        """Yield each job with its outcome, as it finishes.
 
-        Given their `count`, jobs are taken from the iterable only as they are needed.
+        `work` must be a top-level function, so that it can be pickled. If `count` gives the number
+        of jobs, they are taken from the iterable only as they are needed.
         """
         if count is None:
-            count = len(jobs := list(jobs))
+            jobs = list(jobs)
+            count = len(jobs)
         if not count:
             return
         launcher = self.launcher
-        if min(self._jobs, count) == 1:
-            yield from ((job, work(job, self._assignment, launcher)) for job in jobs)
-            return
-        # A fork shares the loaded checks. Elsewhere each worker loads its own.
-        forks = launcher.requests is not None
-        assignment = (
-            self._assignment if forks else Assignment(self._assignment.root, self._assignment.name)
-        )
-        gc.freeze()  # or each fork's collector would copy every page
-        context = multiprocessing.get_context("fork" if forks else "spawn")
         workers = min(self._jobs, count)
-        cores = context.SimpleQueue()
-        for core in _core_for_each(workers):
-            cores.put(core)
-        executor = ProcessPoolExecutor(
-            workers, context, _start_worker, (assignment, launcher, cores)
-        )
+        if workers == 1:
+            for job in jobs:
+                yield job, work(job, self._assignment, launcher)
+            return
+        executor = _start_workers(workers, self._assignment, launcher)
         waiting = iter(jobs)
         running: dict[Future[Done], Job] = {}
         try:
             while True:
-                # Only a few at a time, so that memory does not grow with the class.
+                # Only a few jobs are queued at a time, so that memory does not grow with the class.
                 for job in islice(waiting, 2 * self._jobs - len(running)):
                     running[executor.submit(_do, work, job)] = job
                 if not running:
@@ -95,15 +91,36 @@ class Pool:
             ) from None
         finally:
             # Killing a worker in the middle of its reply would leave the executor waiting for ever.
-            # With their students' processes gone, the workers stop by themselves.
+            # So the students' processes are ended instead, and the workers stop by themselves.
             if running:
                 self._sandbox.close()
             executor.shutdown(cancel_futures=True)
 
 
+def _preload(assignment: Assignment) -> None:
+    """Load the cached checks and template while the sandbox warms up, and before workers fork."""
+    _ = assignment.questions, assignment.template
+
+
+def _start_workers(count: int, assignment: Assignment, launcher: Launcher) -> ProcessPoolExecutor:
+    can_fork = launcher.requests is not None
+    if not can_fork:
+        # Loaded checks cannot be pickled, so each worker gets a fresh assignment and loads its own.
+        assignment = Assignment(assignment.root, assignment.name)
+    gc.freeze()  # otherwise each fork's garbage collector would touch, and so copy, every page
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    cores = context.SimpleQueue()
+    for core in _core_for_each(count):
+        cores.put(core)
+    return ProcessPoolExecutor(count, context, _start_worker, (assignment, launcher, cores))
+
+
 def _core_for_each(workers: int) -> list[int | None]:
-    """A worker and its student take turns, which is quicker on one core. That suits only a run
-    that fills the machine; otherwise the system should be free to find the idle cores."""
+    """Return the core to pin each worker to, or None to leave it free.
+
+    A worker and its student's process take turns, which is quicker on one core. But if there are
+    cores to spare, the system should be free to move work onto them.
+    """
     cores = os.sched_getaffinity(0) if sys.platform == "linux" else set()
     return [*cores] if len(cores) == workers else [None] * workers
 
@@ -115,7 +132,7 @@ def _start_worker(
     if (core := cores.get()) is not None:
         os.sched_setaffinity(0, {core})
     _worker = assignment, launcher
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process handles Ctrl-C
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -7,18 +7,24 @@ from ..core.flags import Flag, Reason, flag
 from ..core.records import Mark, Marks, QuestionResult, Result, all_passed
 from ..kit.runtime.questions import distinct_faults
 
-# A question with no points has no mark to lose, but these bear on other questions.
+# A question with no points has no mark to lose, but these flags also affect other questions.
 _MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, Reason.BORROWED_ID)
 
 
 def automatic_score(task: Task, result: Result) -> float | None:
-    """None where only a person can say. Prose is 0 only if nothing could be the answer."""
+    """Return a question's points, or None if only a person can give them.
+
+    A written question scores 0 automatically only if nothing that was handed in could answer it.
+    """
     question = result.questions[task.id]
     if not task.points and not result.ungraded:
         return 0.0
     if task.prose:
-        return None if result.ungraded or question.answer or result.unmarked_files else 0.0
-    return round(task.points * question.fraction, 2) if question.outcomes else None
+        may_be_answered = result.ungraded or question.answer or result.unmarked_files
+        return None if may_be_answered else 0.0
+    if not question.outcomes:
+        return None
+    return round(task.points * question.fraction, 2)
 
 
 def fault_ids(question: QuestionResult) -> list[str]:
@@ -26,6 +32,7 @@ def fault_ids(question: QuestionResult) -> list[str]:
 
 
 def submission_flags(worksheet: Worksheet, result: Result) -> list[Flag]:
+    """Return the flags that belong to the whole submission, and not to one question."""
     if result.obstacle and not result.kept:
         return [result.obstacle]
     flags = [result.obstacle, flag(Reason.EARLIER_MARKS_KEPT)] if result.obstacle else []
@@ -41,39 +48,51 @@ def _has_gap(question: QuestionResult) -> bool:
 
 def question_flags(task: Task, result: Result) -> list[Flag]:
     flags = result.questions[task.id].flags
-    return [each for each in flags if task.points or each.reason in _MATTER_WITHOUT_POINTS]
+    if task.points:
+        return list(flags)
+    return [each for each in flags if each.reason in _MATTER_WITHOUT_POINTS]
 
 
 def flag_holder(worksheet: Worksheet) -> Task:
-    """nbgrader flags only questions, so one of them holds a submission back for its own flags.
+    """Return the question that carries the submission's own flags, as nbgrader flags only questions.
 
-    It is not a written question if that can be helped, since marking that would clear the flag.
+    It is the first with points, and is a code question if possible, since marking a written one
+    would clear the flag.
     """
-    return min(worksheet.tasks, key=lambda task: (not task.points, task.prose, task.number))
+    with_points = [task for task in worksheet.tasks if task.points] or worksheet.tasks
+    of_code = [task for task in with_points if not task.prose] or with_points
+    return of_code[0]
 
 
 def flags_held_by(task: Task, worksheet: Worksheet, result: Result) -> list[Flag]:
-    holds_all = result.ungraded or task == flag_holder(worksheet)
-    return (submission_flags(worksheet, result) if holds_all else []) + question_flags(task, result)
+    """Return a question's own flags, after the submission's if this question carries those."""
+    flags = question_flags(task, result)
+    if result.ungraded or task == flag_holder(worksheet):
+        return submission_flags(worksheet, result) + flags
+    return flags
 
 
 def all_flags(worksheet: Worksheet, result: Result) -> list[Flag]:
-    held = (each for task in worksheet.tasks for each in question_flags(task, result))
-    return list(dict.fromkeys([*submission_flags(worksheet, result), *held]))
+    flags = submission_flags(worksheet, result)
+    for task in worksheet.tasks:
+        flags += question_flags(task, result)
+    return list(dict.fromkeys(flags))
 
 
 def verdict(task: Task, result: Result) -> str:
-    """What the checks said, or why there were none."""
+    """Return what the checks said about a question, or why there were none."""
     question = result.questions[task.id]
     if task.prose:
         is_blank = automatic_score(task, result) == 0 and not question.answer
         return "No answer was given." if is_blank else "To be marked by a person."
     faults = distinct_faults(question.outcomes)
-    sentences = " ".join(f"{each.seen} {each.hint}".strip() for each in faults)
-    return sentences or ("Correct." if all_passed(question.outcomes) else "")
+    if sentences := " ".join(f"{fault.seen} {fault.hint}".strip() for fault in faults):
+        return sentences
+    return "Correct." if all_passed(question.outcomes) else ""
 
 
 def message(task: Task, worksheet: Worksheet, result: Result, for_staff: bool = False) -> str:
+    """Return the verdict on a question, followed by any reasons for review."""
     said = "" if result.ungraded else verdict(task, result)
     if flags := flags_held_by(task, worksheet, result):
         reasons = (each.for_staff if for_staff else each.for_student for each in flags)
@@ -82,7 +101,11 @@ def message(task: Task, worksheet: Worksheet, result: Result, for_staff: bool = 
 
 
 def keeping_earlier_marks(result: Result, earlier: Result | None) -> Result:
-    """What could not be graded this time keeps its earlier mark, and says so."""
+    """Fall back on the earlier result, with a flag, for whatever could not be graded this time.
+
+    That is the whole submission if it is unreadable or blank, and otherwise any unchanged answer on
+    which a check broke.
+    """
     if earlier is None or earlier.ungraded or earlier.questions.keys() != result.questions.keys():
         return result
     if result.obstacle:
@@ -103,12 +126,12 @@ def is_untouched(result: Result) -> bool:
 
 
 def is_flagged(task: Task, mark: Mark) -> bool:
-    """Whether a person is wanted, other than to mark prose for the first time."""
+    """Whether a mark awaits a person for any reason other than prose that is not yet marked."""
     return mark.awaits_person and not (task.prose and mark.score is None)
 
 
 def reasons_for(task: Task, mark: Mark, worksheet: Worksheet, result: Result) -> list[str]:
-    """Why this question awaits a person, in words for staff."""
+    """Return why this question awaits a person, in words for staff."""
     if not mark.awaits_person:
         return []
     own = question_flags(task, result)
@@ -126,7 +149,8 @@ def reasons_for(task: Task, mark: Mark, worksheet: Worksheet, result: Result) ->
 
 
 def reasons_to_look(worksheet: Worksheet, marks: Marks, result: Result) -> list[str]:
-    each_question = (
-        reasons_for(t, marks.questions[t.id], worksheet, result) for t in worksheet.tasks
-    )
-    return list(dict.fromkeys(reason for reasons in each_question for reason in reasons))
+    """Return every distinct reason why a submission awaits a person."""
+    reasons = []
+    for task in worksheet.tasks:
+        reasons += reasons_for(task, marks.questions[task.id], worksheet, result)
+    return list(dict.fromkeys(reasons))

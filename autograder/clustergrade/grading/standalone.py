@@ -18,11 +18,12 @@ def _grade_file(file: Path, assignment: Assignment, launcher: Launcher) -> Resul
 
 
 def grade_files(assignment: Assignment, files: list[Path], sandbox: Sandbox) -> list[Result]:
+    """Grade each file as a submission of its own, and return the results in the same order."""
     for file in files:
+        if file.is_dir():
+            raise UserError(f"{file} is a folder, not a file.")
         if not file.is_file():
-            raise UserError(
-                f"{file} is a folder, not a file." if file.is_dir() else f"There is no file {file}."
-            )
+            raise UserError(f"There is no file {file}.")
     results = dict(Pool(assignment, sandbox).map(_grade_file, list(dict.fromkeys(files))))
     return [results[file] for file in files]
 
@@ -30,6 +31,7 @@ def grade_files(assignment: Assignment, files: list[Path], sandbox: Sandbox) -> 
 def as_json(
     file: str, result: Result, assignment: Assignment, for_staff: bool = True
 ) -> dict[str, Any]:
+    """Return the object that `check --json` prints for one file."""
     flags = all_flags(assignment.worksheet, result)
     questions: list[dict[str, Any]] = [
         {
