@@ -1,6 +1,7 @@
 """Telling the errors that come from the grading machine from those that are plain mistakes.
 
-This runs in the student's process, so what it says can only ever ask for a person.
+This runs in the student's process, which could forge a cause. So a cause only ever flags the work
+for a person, and never earns a mark.
 """
 
 import linecache
@@ -18,7 +19,8 @@ from matplotlib.backend_bases import FigureCanvasBase, FigureManagerBase
 from ...core.flags import Reason
 
 _TABLE = Path(__file__).with_name("library_changes.txt").read_text("utf-8").splitlines()
-# A module, class or `function()` -> what only some releases give it. "#" is an argument's position.
+# For each module, class or `function()`: the attributes or options that only some releases have.
+# "#" stands for a change in how many positional arguments a function takes.
 _CHANGED = {owner: names for owner, *names in map(str.split, _TABLE)}
 _BY_KIND = {
     "ModuleNotFoundError": Reason.MISSING_PACKAGE,
@@ -29,6 +31,10 @@ _BY_KIND = {
     "gaierror": Reason.FORBIDDEN,
     "EOFError": Reason.NEEDS_INPUT,
 }
+_FUNCTION_IN_MESSAGE = re.compile(r"(\w+)(?:\.__init__)?\(\)")  # "plot()" or "Model.__init__()"
+# "unexpected keyword argument 'size'", or matplotlib's "keyword grid_b is not recognized".
+_UNKNOWN_KEYWORD = re.compile(r"keyword (?:argument '|grid_)(\w+)")
+_TOO_MANY_ARGUMENTS = re.compile(r"positional arguments? (\(.*\) )?but")  # "... but 3 were given"
 # Changes of behaviour leave no trace in a signature, so the libraries' messages are all there is.
 _CHANGED_BEHAVIOUR = re.compile(
     "|".join(
@@ -50,16 +56,18 @@ _CHANGED_BEHAVIOUR = re.compile(
 
 
 def cause_of(error: BaseException, own_functions: set[str]) -> Reason | None:
-    """`own_functions` are the student's, which may share a name with a library's."""
+    """Return how the grading machine may have caused an error, or None for a plain mistake.
+
+    `own_functions` are the student's, which may share a name with a library's.
+    """
     if isinstance(error, SyntaxError):  # in a module of the student's own
         source = "".join(linecache.getlines(error.filename or ""))
         return Reason.NEWER_PYTHON if is_newer_python(source) else None
     for kind in type(error).__mro__:
         if kind.__name__ in _BY_KIND:
             return _BY_KIND[kind.__name__]
-    if isinstance(error, AttributeError) and isinstance(
-        error.obj, FigureManagerBase | FigureCanvasBase
-    ):
+    window_classes = (FigureManagerBase, FigureCanvasBase)
+    if isinstance(error, AttributeError) and isinstance(error.obj, window_classes):
         return Reason.FORBIDDEN  # a figure has no window here
     text = str(error)[:1000]
     changed = (
@@ -73,7 +81,11 @@ def cause_of(error: BaseException, own_functions: set[str]) -> Reason | None:
 def watch_for_silent_trouble(
     notice: Callable[[Reason], None], is_students: Callable[[dict[str, Any]], bool]
 ) -> None:
-    """An import that fails inside `try`, and `table["a"][0] = 1`, which pandas 3.0 ignores."""
+    """Call `notice` for two problems that raise no error which we could see.
+
+    One is an import that fails inside `try`. The other is `table["a"][0] = 1`, which pandas 3.0
+    ignores.
+    """
 
     class LastFinder:
         """Python asks it only for a module that no other finder has."""
@@ -86,12 +98,12 @@ def watch_for_silent_trouble(
                 notice(Reason.MISSING_PACKAGE)
 
     sys.meta_path.append(LastFinder)
-    # The warning is made even if the student's code has turned warnings off.
+    # pandas constructs this warning even if the student's code has turned warnings off.
     pandas.errors.ChainedAssignmentError.__init__ = lambda *_: notice(Reason.LIBRARY_CHANGED)
 
 
 def is_newer_python(source: str) -> bool:
-    """For source that this Python refuses. LibCST reads the syntax of every release."""
+    """Whether source that this Python refuses is valid in another release. LibCST reads them all."""
     import libcst
 
     try:
@@ -101,25 +113,29 @@ def is_newer_python(source: str) -> bool:
 
 
 def _lacks_a_name(error: BaseException, text: str) -> bool:
+    """Whether the error is about an import or attribute that only some releases have."""
     if isinstance(error, ImportError):
         wanted = re.search(r"'(\w+)'", text)
         return wanted is not None and wanted[1] in _CHANGED.get(error.name or "", ())
     if not isinstance(error, AttributeError):
         return False
     owner = error.obj
-    kinds = owner.__mro__ if isinstance(owner, type) else type(owner).__mro__
-    names = [owner.__name__] if isinstance(owner, ModuleType) else [k.__name__ for k in kinds]
+    if isinstance(owner, ModuleType):
+        names = [owner.__name__]
+    else:
+        owner_class = owner if isinstance(owner, type) else type(owner)
+        names = [base.__name__ for base in owner_class.__mro__]
     return any(error.name in _CHANGED.get(name, ()) for name in names)
 
 
 def _lacks_an_option(error: BaseException, text: str, own_functions: set[str]) -> bool:
-    """The function may be named only in the traceback, if it passed the option on to another."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    functions = {*re.findall(r"(\w+)(?:\.__init__)?\(\)", text)}
-    options = set(re.findall(r"keyword (?:argument '|grid_)(\w+)", text))
+    """Whether the error is about an argument that only some releases of a function accept."""
+    functions = set(_FUNCTION_IN_MESSAGE.findall(text))
+    options = set(_UNKNOWN_KEYWORD.findall(text))
     if options:
-        functions |= {frame.f_code.co_name for frame in frames}
-    elif re.search(r"positional arguments? (\(.*\) )?but", text):
+        # A function that passed the option on to another is named only in the traceback.
+        functions |= {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
+    elif _TOO_MANY_ARGUMENTS.search(text):
         options = {"#"}
     return any(
         options.intersection(_CHANGED.get(f"{name}()", ())) for name in functions - own_functions
@@ -127,7 +143,9 @@ def _lacks_an_option(error: BaseException, text: str, own_functions: set[str]) -
 
 
 def _wants_a_position(error: BaseException) -> bool:
-    """Before pandas 3.0, `row[0]` was the first value of a row whose labels are names."""
+    """Whether the error is from `row[0]` on a row with named labels, which worked before pandas
+    3.0.
+    """
     if not (isinstance(error, KeyError) and error.args and hasattr(error.args[0], "__index__")):
         return False
     for frame, _ in traceback.walk_tb(error.__traceback__):

@@ -1,4 +1,4 @@
-"""A clock that repeats, since the time is a common source of seeds."""
+"""A fake clock that gives the same times on every run, since students often seed from the time."""
 
 import datetime
 import os
@@ -15,7 +15,10 @@ _STUDENTS_PID = 4242
 
 
 class Clock:
-    """`is_students` says whether a module, given its globals, is the student's own code."""
+    """Starts from a seed, and moves on by a millisecond each time that it is read.
+
+    `is_students` says whether a module, given its globals, is the student's own code.
+    """
 
     def __init__(self, is_students: Callable[[dict[str, Any]], bool]) -> None:
         self._is_students = is_students
@@ -29,17 +32,19 @@ class Clock:
         return _START + self._elapsed
 
     def install(self) -> None:
-        for name, stand_in in {
+        """Replace every way to read the time, and `os.getpid`, which is also used as a seed."""
+        stand_ins: dict[str, Callable[..., Any]] = {
             "time": self.now,
             "time_ns": self._nanoseconds,
             "sleep": self._sleep,
-            **{each: self._now_by_default(each) for each in ("gmtime", "localtime", "ctime")},
-            **{each: self._for_students(getattr(time, each), self.now) for each in _COUNTERS},
-            **{
-                f"{each}_ns": self._for_students(getattr(time, f"{each}_ns"), self._nanoseconds)
-                for each in _COUNTERS
-            },
-        }.items():
+        }
+        for name in ("gmtime", "localtime", "ctime"):
+            stand_ins[name] = self._now_by_default(name)
+        for name in _COUNTERS:
+            stand_ins[name] = self._for_students(getattr(time, name), self.now)
+            name_ns = f"{name}_ns"
+            stand_ins[name_ns] = self._for_students(getattr(time, name_ns), self._nanoseconds)
+        for name, stand_in in stand_ins.items():
             setattr(time, name, stand_in)
         strftime = time.strftime
         time.strftime = lambda form, when=None: strftime(form, when or time.localtime())
@@ -60,12 +65,15 @@ class Clock:
     def _for_students(
         self, real: Callable[[], Any], stand_in: Callable[[], Any]
     ) -> Callable[[], Any]:
-        """Our time limits, and libraries that wait for something, need the real one."""
+        """Return a function that calls `stand_in` for the student's code, and `real` for any other.
+
+        Our time limits, and libraries that wait for something, need the real clock.
+        """
         return lambda: stand_in() if self._is_students(sys._getframe(1).f_globals) else real()
 
 
 def _datetime_on(clock: Clock) -> type:
-    """`datetime` is written in C and cannot be changed, so a subclass takes its name."""
+    """Return a subclass of `datetime` that reads this clock. The C class itself cannot be patched."""
     real = datetime.datetime
 
     class AcceptsTheReal(type):

@@ -24,7 +24,9 @@ MAX_OPEN_FILES = 64
 MAX_THREADS = 200
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
+# Landlock's system calls, whose numbers are the same on every architecture, and its rights.
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_RULE_PATH_BENEATH = 1
 _WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
 _ALL_OF_ABI_1 = (1 << 13) - 1
@@ -32,11 +34,13 @@ _READ = _READ_FILE | _READ_DIR
 _SCRATCH = _READ | _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _CLONE_THREAD = 0x10000
+_CAPABILITY_VERSION_3 = 0x20080522
+_SOCKET_TYPE_MASK = 0xF
 
-_SYSTEM = """/usr/lib /usr/lib64 /lib /lib64 /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache
-    /etc/localtime /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
+_READABLE_SYSTEM_PATHS = """/usr/lib /usr/lib64 /lib /lib64 /usr/share/fonts /usr/share/zoneinfo
+    /etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
     /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us"""
-_SYSCALLS = """read readv pread64 write writev pwrite64 close lseek dup dup2 dup3 pipe pipe2 fsync
+_HARMLESS_SYSCALLS = """read readv pread64 write writev pwrite64 close lseek dup dup2 dup3 pipe pipe2 fsync
     stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate umask
     mmap munmap mremap mprotect madvise mbind brk futex set_robust_list rseq membarrier
@@ -49,6 +53,7 @@ _SYSCALLS = """read readv pread64 write writev pwrite64 close lseek dup dup2 dup
 
 
 def _checked(result: int) -> int:
+    """Return the result of a C call, or raise its error."""
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
@@ -59,7 +64,10 @@ def _is_secret(path: Path, secrets: list[Path]) -> bool:
 
 
 def _without_secrets(path: Path, secrets: list[Path], roots: list[Path]) -> Iterator[Path]:
-    """Landlock can only grant, so a folder that holds a secret is granted entry by entry."""
+    """Yield paths that together cover `path`, except for the secrets in it.
+
+    Landlock can only grant access, so a folder that holds a secret is granted entry by entry.
+    """
     if not any(path in inner.parents for inner in secrets):
         yield path
         return
@@ -72,8 +80,31 @@ def _without_secrets(path: Path, secrets: list[Path], roots: list[Path]) -> Iter
             yield from _without_secrets(entry, secrets, roots)
 
 
+def _installed_copies(roots: list[Path]) -> list[Path]:
+    """Find this package in the readable folders, since each copy holds the model answers.
+
+    It may also be installed for the Python that this environment was made from.
+    """
+    patterns = ("clustergrade*", "*-packages/clustergrade*", "python*/*-packages/clustergrade*")
+    copies: list[Path] = []
+    for root in roots:
+        if root.is_dir():
+            for pattern in patterns:
+                copies += root.glob(pattern)
+    return copies
+
+
+def _drop_capabilities() -> None:
+    """Give up root's privileges, if this process has any."""
+    header = struct.pack("Ii", _CAPABILITY_VERSION_3, 0)
+    no_capabilities = bytes(24)
+    _checked(_libc.capset(header, no_capabilities))
+
+
 class Confinement:
-    """Prepared once in the warm parent, and applied in each fork."""
+    """The rules for a student's process. They are prepared in the warm parent and applied in each
+    fork.
+    """
 
     def __init__(self, libraries: list[str], secrets: list[str]) -> None:
         import pyseccomp
@@ -84,45 +115,40 @@ class Confinement:
             sysconfig.get_path("platstdlib"),
             f"{sys.base_prefix}/lib",
         ]
-        roots = sorted({Path(each).resolve() for each in (*_SYSTEM.split(), *python, *libraries)})
-        roots = [root for root in roots if root.exists()]
-        hidden = [Path(each).resolve() for each in secrets]
-        # The package may also be installed for the Python that this environment was made from.
-        installs = ("clustergrade*", "*-packages/clustergrade*", "python*/*-packages/clustergrade*")
-        hidden += [
-            copy
-            for root in roots
-            if root.is_dir()
-            for place in installs
-            for copy in root.glob(place)
-        ]
-        self._canary, self._secrets, self._libraries = (
-            Path(__file__),
-            secrets,
-            [*python, *libraries],
+        roots = sorted(
+            {
+                Path(each).resolve()
+                for each in (*_READABLE_SYSTEM_PATHS.split(), *python, *libraries)
+            }
         )
+        roots = [root for root in roots if root.exists()]
+        hidden = [Path(secret).resolve() for secret in secrets] + _installed_copies(roots)
+        self._canary = Path(__file__)  # a file that must be unreadable once the rules apply
+        self._secrets = secrets
+        self._libraries = [*python, *libraries]
         self._rules = [(str(root), _READ_DIR) for root in roots if root.is_dir()]
         for root in roots:
-            readable = [] if root in hidden else _without_secrets(root, hidden, roots)
-            self._rules += [(str(path), _READ_FILE) for path in readable if path.exists()]
+            if root not in hidden:
+                readable = _without_secrets(root, hidden, roots)
+                self._rules += [(str(path), _READ_FILE) for path in readable if path.exists()]
         self._rules.append((os.devnull, _READ_FILE | _WRITE_FILE))
         self._filter = self._allowed_syscalls()
 
     def apply(self, scratch: str, may_switch_user: bool) -> None:
-        """Raises OSError if the kernel cannot do it."""
+        """Confine this process for good, or raise OSError if the kernel cannot."""
         _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         try:
             self._restrict_files([*self._rules, (scratch, _SCRATCH), ("/proc/self", _READ)])
         except OSError:
             if not may_switch_user:
                 raise
-            self._become_a_stranger(scratch)
-            with suppress(OSError):  # the secrets are safe without it
+            self._switch_to_random_user(scratch)
+            with suppress(OSError):  # file permissions already protect the secrets
                 self._restrict_syscalls()
             return
-        _checked(_libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24)))
+        _drop_capabilities()
         self._restrict_syscalls()
-        # Some kernels report more than they enforce, so try it.
+        # Some kernels accept rules that they do not enforce, so try two forbidden things.
         for escape in (self._canary.read_bytes, socket.socket):
             try:
                 escape()
@@ -130,8 +156,8 @@ class Confinement:
                 continue
             raise OSError("the kernel accepted the rules but does not enforce them")
 
-    def _become_a_stranger(self, scratch: str) -> None:
-        """A new user each time, so that one process cannot reach the next."""
+    def _switch_to_random_user(self, scratch: str) -> None:
+        """Become an unprivileged user. It differs each time, so one process cannot reach the next."""
         user = 60_000 + int.from_bytes(os.urandom(2)) % 5000
         Path(scratch).parent.chmod(0o711)
         for path in [Path(scratch), *Path(scratch).rglob("*")]:
@@ -141,7 +167,7 @@ class Confinement:
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
-        bind_to_parent()  # changing user undid it
+        bind_to_parent()  # the kernel forgets this when the user changes
         if exposed := [path for path in self._secrets if os.access(path, os.X_OK)]:
             raise OSError(f"other users can enter {exposed[0]}")
         if closed := [path for path in [*libraries, scratch] if not os.access(path, os.R_OK)]:
@@ -160,7 +186,8 @@ class Confinement:
         )
         for path, rights in rules:
             handle = os.open(path, os.O_PATH)
-            _checked(_libc.syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0))
+            rule = struct.pack("=Qi", rights, handle)
+            _checked(_libc.syscall(_ADD_RULE, ruleset, _RULE_PATH_BENEATH, rule, 0))
             os.close(handle)
         _checked(_libc.syscall(_RESTRICT_SELF, ruleset, 0))
         os.close(ruleset)
@@ -176,7 +203,7 @@ class Confinement:
         def masked(index: int, mask: int, value: int) -> object:
             return seccomp.Arg(index, seccomp.MASKED_EQ, mask, value)
 
-        for name in _SYSCALLS.split():
+        for name in _HARMLESS_SYSCALLS.split():
             allow(name)
         for name, flags in (("open", 1), ("openat", 2)):
             # Landlock's first version lets O_RDONLY | O_TRUNC empty any readable file.
@@ -187,8 +214,9 @@ class Confinement:
             allow("fcntl", seccomp.Arg(1, seccomp.EQ, getattr(fcntl, command)))
         for command in ("FIOCLEX", "FIONCLEX", "FIONBIO"):
             allow("ioctl", seccomp.Arg(1, seccomp.EQ, getattr(termios, command)))
-        allow("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
-        allow("socketpair", masked(1, 0xF, socket.SOCK_STREAM))  # for asyncio
+        allow("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))  # threads, but not processes
+        allow("socketpair", masked(1, _SOCKET_TYPE_MASK, socket.SOCK_STREAM))  # for asyncio
+        # The process may read its own limits, but not set them.
         allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
         # seccomp cannot see clone3's flags. Told that it is missing, libc uses clone.
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
@@ -196,6 +224,7 @@ class Confinement:
 
 
 def bind_to_parent() -> None:
+    """Have the kernel kill this process when its parent ends."""
     _checked(_libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
 
 
@@ -207,5 +236,6 @@ def limit_resources(extra_memory: int) -> None:
         (resource.RLIMIT_CORE, 0),
     ]:
         ceiling = resource.getrlimit(limit)[1]
-        value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+        if ceiling != resource.RLIM_INFINITY:
+            value = min(value, ceiling)
         resource.setrlimit(limit, (value, value))

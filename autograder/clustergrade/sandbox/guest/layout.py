@@ -15,7 +15,10 @@ def _skipped(_function: Function) -> Function:
 
 
 def _deferring_ticks(function: Function) -> Function:
-    """Styles and labels still reach the axis, which makes the artists if anyone asks later."""
+    """Wrap a function so that axes seem to have no ticks while it runs, and none are made.
+
+    Styles and labels still reach the axis, which makes the ticks if anyone asks for them later.
+    """
 
     def quickly(*args: Any, **kwargs: Any) -> Any:
         global _deferring
@@ -43,9 +46,11 @@ class _DeferredList:
 
 
 def patches() -> dict[str, list[Place]]:
+    """Return each patch by name, with the places that it changes."""
     from scipy.cluster.hierarchy import dendrogram  # its module differs between releases
 
-    # No call that defers its ticks runs a student's function, or reads a tick but for its looks.
+    # Deferring ticks is safe in these calls, because none of them runs a student's function, and
+    # they use ticks only to style them.
     return {
         "tight layout": [("matplotlib.figure:Figure", "tight_layout", _skipped)],
         "seaborn's trial drawing": [("seaborn.axisgrid", "_draw_figure", _skipped)],

@@ -34,6 +34,7 @@ def _silence(*descriptors: int) -> None:
 
 
 def _serve_once(settings: dict[str, Any]) -> None:
+    """Be the student's process ourselves, on a system that cannot fork."""
     orders, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     _silence(0, 1, 2)
     kernel = Kernel()
@@ -43,6 +44,7 @@ def _serve_once(settings: dict[str, Any]) -> None:
 
 
 def _fork_on_request(settings: dict[str, Any]) -> None:
+    """Warm up, and then fork a student's process for each socket that a worker sends."""
     from .warm_up import warm_up
 
     requests = socket.socket(fileno=os.dup(0))
@@ -62,24 +64,21 @@ def _fork_on_request(settings: dict[str, Any]) -> None:
     gc.freeze()
     gc.set_threshold(50_000)  # figures make many objects, and a fork is short-lived
     gc.enable()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished children need no waiting for
     # Forking takes milliseconds, so each worker has a copy of this process to ask.
-    for _ in range(settings["forks"] - 1):
+    for _copy in range(settings["forks"] - 1):
         if os.fork() == 0:
             break
-    while descriptors := socket.recv_fds(requests, 1, 1)[1]:
+    while True:
+        _, descriptors, _, _ = socket.recv_fds(requests, 1, 1)
+        if not descriptors:  # the grader has closed its end
+            break
         if os.fork() == 0:
             try:
                 requests.close()
                 channel = socket.socket(fileno=descriptors[0])
-                _serve(
-                    kernel,
-                    channel.makefile("rb"),
-                    channel.makefile("wb"),
-                    settings,
-                    confinement,
-                    obstacle,
-                )
+                orders, replies = channel.makefile("rb"), channel.makefile("wb")
+                _serve(kernel, orders, replies, settings, confinement, obstacle)
             finally:
                 os._exit(0)
         os.close(descriptors[0])
@@ -94,6 +93,10 @@ def _serve(
     confinement: "Confinement | None",
     obstacle: str,
 ) -> None:
+    """Confine this process, tell the grader whether that worked, and obey orders until it goes.
+
+    `obstacle` is the reason to report if there is no `confinement`.
+    """
     first = read_order(orders)
     if sys.platform == "linux":
         from .confine import bind_to_parent, limit_resources

@@ -7,19 +7,23 @@ from contextlib import suppress
 from typing import Any
 
 Function = Callable[..., Any]
-# An owner as `module` or `module:Class`, names in it, and what makes a stand-in from an original.
+# Where to patch: the owner, as "module" or "module:Class"; the names of its attributes, separated
+# by spaces; and a function that makes the stand-in from the original.
 Place = tuple[str, str, Callable[[Any], Any]]
 
 
 class Patches:
-    """`failed` says that something was raised inside one, so the work must run again without them."""
+    """The patches that are in place.
+
+    `failed` becomes true if one of them raises, so that the work can be run again without them.
+    """
 
     def __init__(self) -> None:
         self.failed = False
         self._originals: list[tuple[str, object, str, object]] = []
 
     def apply(self, patches: Mapping[str, list[Place]]) -> None:
-        """Some names are private, so a stand-in that cannot be put in place is passed over."""
+        """Put the patches in place. One whose private name this release lacks is skipped."""
         for patch, places in patches.items():
             for place, names, make_stand_in in places:
                 for name in names.split():

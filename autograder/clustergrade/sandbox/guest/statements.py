@@ -13,11 +13,13 @@ from ...core.flags import Reason
 from ...kit.runtime.probes import Message
 from .causes import is_newer_python
 
+# A cell magic, such as `%%time`, whose body is ordinary Python.
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun|python3?)\b.*")
 _LOOKAHEAD = 30  # a string or bracket may hide this many lines that look like statements
 _MAX_ERRORS = 20
 _BROKEN = (SyntaxError, ValueError, RecursionError, MemoryError)
 _ANNOTATIONS = __future__.annotations.compiler_flag
+_Parse = Callable[[int, int], list[ast.stmt]]  # parses the cell's lines[first:end]
 
 
 class _NewerSyntax(SyntaxError):
@@ -27,7 +29,10 @@ class _NewerSyntax(SyntaxError):
 def split(
     source: str, name: str, to_python: Callable[[str], str]
 ) -> tuple[list[tuple[int, CodeType]], list[Message]]:
-    """The statements that compile, with their lines, and an error for each that does not."""
+    """Compile a cell. Return each statement with its line, and an error for each that is broken.
+
+    `to_python` turns IPython's magics into Python.
+    """
     lines = _WRAPPING_MAGIC.sub(r"\1#", source).split("\n")
     linecache.cache[name] = (len(source), None, [f"{line}\n" for line in lines], name)
 
@@ -37,16 +42,18 @@ def split(
             tree = ast.parse(text)
         except SyntaxError:
             tree = ast.parse(to_python(text))
-        return (ast.increment_lineno(tree, first) if first else tree).body
+        if first:
+            ast.increment_lineno(tree, first)
+        return tree.body
 
     statements, errors = [], []
-    for found in _parsed(lines, parse):
+    for node in _parsed(lines, parse):
         try:
-            if isinstance(found, BaseException):
-                raise found
-            # Annotations are left unevaluated, as from Python 3.14, so a student's version is moot.
-            code = compile(ast.Module([found], []), name, "exec", _ANNOTATIONS, dont_inherit=True)
-            statements.append((found.lineno, code))
+            if isinstance(node, BaseException):
+                raise node
+            # Annotations are not evaluated, so that code written for Python 3.14 runs here too.
+            code = compile(ast.Module([node], []), name, "exec", _ANNOTATIONS, dont_inherit=True)
+            statements.append((node.lineno, code))
         except _BROKEN as error:
             line = min(getattr(error, "lineno", None) or 1, len(lines))
             text = str(getattr(error, "msg", error))[:300]
@@ -57,45 +64,52 @@ def split(
     return statements, errors[:_MAX_ERRORS]
 
 
-def _parsed(
-    lines: list[str], parse: Callable[[int, int], list[ast.stmt]]
-) -> Iterator[ast.stmt | BaseException]:
+def _parsed(lines: list[str], parse: _Parse) -> Iterator[ast.stmt | BaseException]:
+    """Yield each statement of a cell or, in its place, the error that it gives."""
     try:
         yield from parse(0, len(lines))
-        return
     except _BROKEN:
-        pass
-    starts = sorted(
-        {0, *(n for n, line in enumerate(lines) if STARTS_STATEMENT.match(line)), len(lines)}
-    )
-    index, tries_left = 0, _MAX_ERRORS
-    while index < len(starts) - 1:
-        first, failures = starts[index], []
-        for ahead, end in enumerate(starts[index + 1 : index + 1 + _LOOKAHEAD], 1):
+        yield from _parsed_in_parts(lines, parse)
+
+
+def _parsed_in_parts(lines: list[str], parse: _Parse) -> Iterator[ast.stmt | BaseException]:
+    """Parse a broken cell, taking each time the fewest lines that are valid by themselves."""
+    likely_starts = {number for number, line in enumerate(lines) if STARTS_STATEMENT.match(line)}
+    boundaries = sorted({0, *likely_starts, len(lines)})
+    index = errors_so_far = 0
+    while index < len(boundaries) - 1:
+        first = boundaries[index]
+        ends = boundaries[index + 1 : index + 1 + _LOOKAHEAD]
+        failures = []
+        for end in ends:
             try:
                 yield from parse(first, end)
+                break
             except _BROKEN as failure:
                 failures.append(failure)
-            else:
-                index += ahead
-                break
-        else:
-            error = failures[0]
-            yield from _before_stray_indent(error, first, parse)
-            ends = starts[index + 1 : index + 1 + _LOOKAHEAD] if tries_left else []
-            tries_left = max(0, tries_left - 1)
-            if any(is_newer_python("\n".join(lines[first:end])) for end in ends):
-                error = _NewerSyntax(*error.args)
-            if isinstance(error, SyntaxError):
-                error.lineno = first + (error.lineno or 1)
-            index += 1
-            yield error
+        if len(failures) < len(ends):
+            index += len(failures) + 1
+            continue
+        # Nothing that starts here is valid, so report it and go on from the next boundary.
+        index += 1
+        error = failures[0]
+        yield from _before_stray_indent(error, first, parse)
+        errors_so_far += 1
+        # LibCST is slow, so it is asked only about the errors that will be reported.
+        if errors_so_far <= _MAX_ERRORS and any(
+            is_newer_python("\n".join(lines[first:end])) for end in ends
+        ):
+            error = _NewerSyntax(*error.args)
+        if isinstance(error, SyntaxError):
+            error.lineno = first + (error.lineno or 1)
+        yield error
 
 
-def _before_stray_indent(
-    error: BaseException, first: int, parse: Callable[[int, int], list[ast.stmt]]
-) -> list[ast.stmt]:
-    """A line that is wrongly indented does not touch the finished statement above it."""
+def _before_stray_indent(error: BaseException, first: int, parse: _Parse) -> list[ast.stmt]:
+    """Return the finished statements above a wrongly indented line, which can still run.
+
+    A block is finished only if it ends in `return`; otherwise the line may have been meant for it.
+    """
     if not isinstance(error, IndentationError) or not error.lineno:
         return []
     try:

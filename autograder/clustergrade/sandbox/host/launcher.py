@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Self
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# The only environment variables of the grader's that a student's process inherits.
 _PASSED_ON = (
     "LD_LIBRARY_PATH",
     "OPENBLAS_CORETYPE",
@@ -36,7 +38,10 @@ def _libraries() -> list[str]:
 
 
 def _environment() -> dict[str, str]:
-    """Built from nothing: a variable that is merely deleted later stays readable in memory."""
+    """Build the environment for a student's process from nothing.
+
+    Inheriting ours and deleting the secrets later would leave them readable in its memory.
+    """
     return {
         **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
         **ONE_THREAD,
@@ -53,6 +58,7 @@ def _environment() -> dict[str, str]:
 
 
 def _start(settings: dict[str, object], **options: object) -> "subprocess.Popen[bytes]":
+    """Start Python on `guest.parent.main`. `options` are passed to `Popen`."""
     code = "import gc; gc.disable(); from clustergrade.sandbox.guest.parent import main; main()"
     command = [sys.executable, "-P", "-c", code, json.dumps(settings)]
     root = Path(sys.executable).anchor
@@ -66,7 +72,8 @@ def _start(settings: dict[str, object], **options: object) -> "subprocess.Popen[
 class Limits:
     extra_memory: int = 2**30  # beyond what the libraries take
     cpu_seconds: float = 300  # for a whole submission
-    # In place of Landlock, for root in a throwaway container whose secrets only root can read.
+    # Whether to run as another user if Landlock is missing. This suits only root in a throwaway
+    # container, whose secrets no other user can read.
     may_switch_user: bool = False
 
 
@@ -78,28 +85,24 @@ class Launcher:
     isolate: bool
     scratch: str  # holds a folder for each process
     cpu_seconds: float
-    unpatched: bool | tuple[str, ...] = False  # run without every patch in `layout`, or these
+    # True turns off every patch in `guest.layout`; a tuple turns off those that it names.
+    unpatched: bool | tuple[str, ...] = False
 
     def launch(self) -> socket.socket:
+        """Start a student's process, and return the socket on which to talk to it."""
         ours, theirs = socket.socketpair()
         if self.requests:
             with theirs:
                 socket.send_fds(self.requests, [b"."], [theirs.fileno()])
         else:
-            _relay(
-                theirs,
-                _start(
-                    {"forks": 0, **asdict(Limits())},
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    bufsize=0,
-                ),
-            )
+            settings = {"forks": 0, **asdict(Limits())}
+            process = _start(settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+            _relay(theirs, process)
         return ours
 
 
 def _relay(channel: socket.socket, process: "subprocess.Popen[bytes]") -> None:
-    """Give a process's pipes a socket's time-outs, which Windows does not offer on pipes."""
+    """Copy between a socket and a process's pipes, because Windows has no time-outs on pipes."""
     assert process.stdin and process.stdout
 
     def copy(read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
@@ -116,10 +119,11 @@ def _relay(channel: socket.socket, process: "subprocess.Popen[bytes]") -> None:
 
 
 class Sandbox:
-    """Owns the warm parent. It starts warming at once, while the caller does other things.
+    """Owns the warm parent, which starts importing the libraries at once, in the background.
 
-    `jobs` defaults to the cores that this process may use. `isolate=None` is for the author's own
-    code: isolated where that is possible. `secrets` are hidden even if they lie among the libraries.
+    `jobs` defaults to the cores that this process may use. `isolate=None` isolates only where that
+    is possible, and is for the author's own code. `secrets` are paths to hide, even if they lie
+    among the libraries.
     """
 
     def __init__(
@@ -157,10 +161,10 @@ class Sandbox:
         if self._parent and self.launcher.requests:
             self.launcher.requests.close()
             with suppress(ProcessLookupError):
-                os.killpg(self._parent.pid, 9)
+                os.killpg(self._parent.pid, signal.SIGKILL)
             self._parent.wait()
             self._parent = None
-        with suppress(RecursionError):
+        with suppress(RecursionError):  # a student's code may have nested folders very deeply
             self._scratch.cleanup()
 
     def __enter__(self) -> Self:

@@ -12,10 +12,10 @@ import psutil
 from ...core.errors import UserError
 from ...kit.runtime.probes import Message
 from ...kit.runtime.timer import EXTENSION, MAX_EXTENSIONS
-from ..wire import HEADER, MAX_MESSAGE, frame, parse_reply
+from ..wire import HEADER, MAX_MESSAGE, Stop, frame, parse_reply
 from .launcher import Launcher
 
-POLL = 0.1
+POLL = 0.1  # seconds between checks of the limits
 GRACE = 1.0  # CPU seconds in which the process should have stopped itself
 IDLE_SECONDS = 10
 MAX_DISK = 128 * 2**20
@@ -31,10 +31,16 @@ class NoIsolation(UserError):
 
 
 class Lost(Exception):
-    """The process is gone, or must go. The argument is "time", "disk" or "crash"."""
+    """The process has died, or has broken a limit and must be killed."""
+
+    def __init__(self, cause: Stop) -> None:
+        super().__init__(cause)
+        self.cause = cause
 
 
 class StudentProcess:
+    """A new process, in a scratch folder that holds `files`."""
+
     def __init__(self, launcher: Launcher, files: Mapping[str, bytes] | None = None) -> None:
         if launcher.isolate and not launcher.requests:
             raise NoIsolation("only Linux has Landlock and seccomp")
@@ -46,20 +52,21 @@ class StudentProcess:
                 Path(self._scratch.name, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(self._scratch.name, name).write_bytes(data)
         self._process: psutil.Process | None = None
-        self._buffer, self._id = bytearray(), 0
+        self._buffer = bytearray()
+        self._id = 0  # of the latest order, which its reply must repeat
         self.cpu_seconds = 0.0
         self._channel = launcher.launch()
-        self._orders = self._channel.dup()  # to have a time-out of its own
+        self._orders = self._channel.dup()  # so that sending can have its own time-out
         self._orders.settimeout(IDLE_SECONDS)
         self._channel.settimeout(POLL)
         self._polled = time.monotonic()
         try:
-            # The only reply that is trusted: no student code has run yet.
             cores = sorted(os.sched_getaffinity(0)) if launcher.requests else []
             place = {"scratch": self._scratch.name, "cores": cores}
+            # This reply alone can be trusted, because no student code has run yet.
             hello = self.ask(place | {"unpatched": launcher.unpatched, "seconds": 60})
             self._process = psutil.Process(hello["pid"])
-            self.cpu_seconds = self._cpu()
+            self._update_cpu_seconds()
         except Lost:
             self.close()
             raise UserError(
@@ -75,35 +82,39 @@ class StudentProcess:
                 self._process.kill()
         self._orders.close()
         self._channel.close()
-        with suppress(RecursionError):
+        with suppress(RecursionError):  # a student's code may have nested folders very deeply
             self._scratch.cleanup()
 
     def ask(self, order: Message) -> Message:
-        """Raises `Lost`, after which the process is of no further use."""
+        """Send an order and return its reply. After `Lost` is raised, the process is of no more
+        use.
+        """
         self._id += 1
         try:
             self._orders.sendall(frame(order | {"id": self._id}))
             # The count of CPU time is at most one poll old, which the grace covers.
-            self._deadline, self._idle = self.cpu_seconds + order["seconds"] + GRACE, 0
-            self._wall = time.monotonic() + 120 + 20 * order["seconds"]
+            self._cpu_deadline = self.cpu_seconds + order["seconds"] + GRACE
+            self._wall_deadline = time.monotonic() + 120 + 20 * order["seconds"]
+            self._idle_polls = 0
             for _ in range(MAX_EXTENSIONS + 1):
-                reply = parse_reply(self._read(int.from_bytes(self._read(HEADER))))
+                size = int.from_bytes(self._read(HEADER))
+                reply = parse_reply(self._read(size))
                 if reply["id"] != self._id:
                     break
                 if not reply.get("extended"):
                     return reply
-                self._deadline += EXTENSION + POLL
+                self._cpu_deadline += EXTENSION + POLL
         except (OSError, ValueError, psutil.Error):
             pass
-        raise Lost("crash")
+        raise Lost(Stop.CRASH)
 
     def _read(self, size: int) -> bytes:
         if size > MAX_MESSAGE:
-            raise Lost("crash")
+            raise Lost(Stop.CRASH)
         while len(self._buffer) < size:
             with suppress(TimeoutError):
                 if not (data := self._channel.recv(2**16)):
-                    raise Lost("crash")
+                    raise Lost(Stop.CRASH)
                 self._buffer += data
             if time.monotonic() > self._polled + POLL:
                 self._enforce_limits()
@@ -111,34 +122,39 @@ class StudentProcess:
         del self._buffer[:size]
         return data
 
-    def _cpu(self) -> float:
+    def _update_cpu_seconds(self) -> None:
         if self._process:
-            self.cpu_seconds = sum(self._process.cpu_times()[:2])
-        return self.cpu_seconds
+            times = self._process.cpu_times()
+            self.cpu_seconds = times.user + times.system
 
     def _enforce_limits(self) -> None:
         self._polled = time.monotonic()
-        # On a busy machine a process that wants to run is "running", and so is never idle.
-        asleep = self._process and self._process.status() == psutil.STATUS_SLEEPING
-        self._idle += bool(asleep)
+        # A process that is only waiting for a core counts as running, so a busy machine cannot
+        # make it look idle.
+        if self._process and self._process.status() == psutil.STATUS_SLEEPING:
+            self._idle_polls += 1
+        self._update_cpu_seconds()
         if (
-            self._cpu() > self._deadline
-            or self._idle * POLL > IDLE_SECONDS
-            or self._polled > self._wall
+            self.cpu_seconds > self._cpu_deadline
+            or self._idle_polls * POLL > IDLE_SECONDS
+            or self._polled > self._wall_deadline
         ):
-            raise Lost("time")
+            raise Lost(Stop.TIME)
         if _overfull(self._scratch.name):
-            raise Lost("disk")
+            raise Lost(Stop.DISK)
 
 
 def _overfull(scratch: str) -> bool:
+    """Whether the scratch folder holds too many files or too many bytes."""
     folders, entries, size = [scratch], 0, 0
     while folders:
         try:
             with os.scandir(folders.pop()) as listing:
                 for entry in listing:
-                    entries, size = entries + 1, size + entry.stat(follow_symlinks=False).st_size
-                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
                     if entries > MAX_ENTRIES or size > MAX_DISK:
                         return True
         except FileNotFoundError:

@@ -8,6 +8,7 @@ from ...core.flags import Reason
 from ...kit.plain import decode
 from ...kit.runtime.probes import Message
 from ...kit.runtime.student import Failed, Patience
+from ..wire import Stop
 from .launcher import Launcher
 from .process import Lost, StudentProcess
 
@@ -16,7 +17,10 @@ _HOUSEKEEPING_SECONDS = 10
 
 
 class OverBudget(BaseException):
-    """The submission has had all that it may. No check can mistake this for its own bug."""
+    """The submission has used up its CPU time or its restarts.
+
+    It is not an `Exception`, so that it is never caught and reported as a bug in a check.
+    """
 
 
 @dataclass(frozen=True)
@@ -30,14 +34,19 @@ class Mishap:
 
 
 def mishap_in(reply: Message, line: int = 0) -> Mishap | None:
+    """Return what went wrong according to a reply, or None if nothing did."""
     error = reply.get("error", {})
-    if error.get("kind") == "NotImplementedError":  # a stub, so no attempt at all
+    if error.get("kind") == "NotImplementedError":  # an untouched stub is no attempt at all
         return None
-    failure = Failed("Your code", reply) if error or "stopped" in reply else None
+    was_stopped = "stopped" in reply
+    failure = Failed("Your code", reply) if error or was_stopped else None
     cause = reply.get("noticed") or error.get("cause")
-    if "stopped" in reply and cause != Reason.NEEDS_INPUT:
-        cause = Reason.OUT_OF_TIME if reply["stopped"] == "time" else Reason.OVER_A_LIMIT
-    return Mishap(failure, cause, line, error.get("missing", "")) if failure or cause else None
+    # A loop that waits for valid input never ends here, and the input is the real cause.
+    if was_stopped and cause != Reason.NEEDS_INPUT:
+        cause = Reason.OUT_OF_TIME if reply["stopped"] == Stop.TIME else Reason.OVER_A_LIMIT
+    if not failure and not cause:
+        return None
+    return Mishap(failure, cause, line, error.get("missing", ""))
 
 
 @dataclass
@@ -52,12 +61,14 @@ class CellRun:
 
 
 class Session:
+    """Runs one submission's cells and probes, in as many successive processes as that takes."""
+
     def __init__(self, launcher: Launcher, files: Mapping[str, bytes]) -> None:
         self._launcher, self._files = launcher, files
         self._process: StudentProcess | None = None
         self._history: list[Message] = []  # what a new process must run to catch up
         self._cells = self._restarts = 0
-        self._spent = 0.0
+        self._spent = 0.0  # CPU seconds, in the processes that have ended
         self.patience = Patience()
         self.patch_failed = False
 
@@ -68,18 +79,22 @@ class Session:
             self._process = None
 
     def run_cell(self, source: str, seed: int | None) -> CellRun:
+        """Run a cell one statement at a time, so that a failure costs only that statement."""
         self._cells += 1
         run = CellRun(self._cells)
         order = {"cell": run.id, "source": source, "seconds": _HOUSEKEEPING_SECONDS}
-        opened = self._record(order if seed is None else order | {"seed": seed})
-        mishaps = [mishap_in({"error": each}, each["line"]) for each in opened.get("skipped", [])]
-        mishaps.append(mishap_in(opened))
+        if seed is not None:
+            order["seed"] = seed
+        compiled = self._ask_and_remember(order)
+        syntax_errors = compiled.get("skipped", [])
+        mishaps = [mishap_in({"error": error}, error["line"]) for error in syntax_errors]
+        mishaps.append(mishap_in(compiled))
         lines = source.split("\n")
-        for index, line in enumerate(opened.get("statements", [])):
+        for index, line in enumerate(compiled.get("statements", [])):
             seconds = self.patience.statement_limit
-            reply = self._record({"statement": index, "seconds": seconds})
+            reply = self._ask_and_remember({"statement": index, "seconds": seconds})
             run.used_shell = run.used_shell or reply.get("shell", False)
-            if reply.get("stopped") == "time":
+            if reply.get("stopped") == Stop.TIME:
                 self.patience.left -= seconds
             code = lines[min(line, len(lines)) - 1].strip()[:200]
             mishaps.append(mishap_in(reply | {"line": line, "code": code}, line))
@@ -87,26 +102,29 @@ class Session:
         return run
 
     def probe(self, probe: Message) -> Message:
+        """Read a name or call a function, for a check. It is not repeated after a restart."""
         reply = self._ask(probe)
-        if reply.get("stopped") == "memory":
+        if reply.get("stopped") == Stop.MEMORY:
             self.close()
         try:
-            decode(reply.get("value"))
+            decode(reply.get("value"))  # only to find out whether the value is well formed
         except ValueError:
-            return {"stopped": "crash"}
+            return {"stopped": Stop.CRASH.value}
         return reply
 
     def figures(self, cells: Collection[int]) -> list[Any]:
+        """Return the figures that these cells drew."""
         if not cells:
             return []
         reply = self._ask({"cells": list(cells), "seconds": _HOUSEKEEPING_SECONDS})
         figures: list[Any] = reply.get("figures", [None])  # None is reported as unreadable
         return figures
 
-    def _record(self, order: Message) -> Message:
+    def _ask_and_remember(self, order: Message) -> Message:
         reply = self._ask(order)
         if "stopped" in reply:
-            self.close()  # how far it got depends on the machine, so none of it may count
+            # How far it got depends on the machine's speed, so its effects are thrown away.
+            self.close()
         else:
             self._history.append(order)
         return reply
@@ -119,11 +137,12 @@ class Session:
             reply = process.ask(order)
         except Lost as lost:
             self.close()
-            return {"stopped": str(lost)}
+            return {"stopped": lost.cause.value}
         self.patch_failed = self.patch_failed or reply.get("patch_failed", False)
         return reply
 
     def _restart(self) -> StudentProcess:
+        """Start a process, and bring it up to date by repeating every order that has finished."""
         while self._restarts <= MAX_RESTARTS and self._spent <= self._launcher.cpu_seconds:
             self._restarts += 1
             self._process = StudentProcess(self._launcher, self._files)
