@@ -20,13 +20,13 @@ class Undefined(Exception):
 
 
 class Cuts:
-    """The data, and its partition at each k, worked out once."""
+    """The data `X`, of shape (n, p), and its tree `Z`. `cuts[k]` is the cut into k clusters."""
 
     def __init__(self, X: np.ndarray, Z: np.ndarray, max_k: int) -> None:
         self.X, self.Z, self.max_k = X, Z, max_k
         self.n, self.p = X.shape
-        self.pairs = pdist(X)
-        self.square = squareform(self.pairs)
+        self.pairs = pdist(X)  # the distance between each two rows
+        self.distance_matrix = squareform(self.pairs)
         self.pair_sd = self.pairs.std(ddof=1)
         self.uncentred = X.T @ X  # NbClust: in place of the centred total scatter
         self._cuts: dict[int, Cut] = {}
@@ -39,9 +39,9 @@ class Cuts:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Distances between two rows of one cluster (within), and of two clusters (between)."""
+    """A summary of the distances between two rows of one cluster (within) and of two (between)."""
 
-    within: int
+    within: int  # how many such pairs there are
     between: int
     mean_within: float
     mean_between: float
@@ -51,16 +51,22 @@ class Pairs:
 
 
 class Cut:
+    """The partition into k clusters.
+
+    As in the literature, `W` is the within-cluster scatter matrix, of shape (p, p), and `w` is its
+    trace, the within-cluster sum of squares.
+    """
+
     def __init__(self, tree: Cuts, k: int) -> None:
         self.tree, self.k, self.n, self.p = tree, k, tree.n, tree.p
         self.labels = cut_tree(tree.Z, k)
-        self.members = np.eye(k)[self.labels]  # (n, k)
+        self.members = np.eye(k)[self.labels]  # (n, k): 1 where a row is in a cluster
         self.sizes = self.members.sum(axis=0)
         self.centres = lloyd_step(tree.X, np.zeros((k, self.p)), self.labels).means
         residuals = tree.X - self.centres[self.labels]
         self.W = residuals.T @ residuals
         self.w = np.trace(self.W)
-        self.variances = self.members.T @ residuals**2 / self.sizes[:, None]
+        self.variances = self.members.T @ residuals**2 / self.sizes[:, None]  # (k, p)
 
     @property
     def next(self) -> "Cut":
@@ -70,11 +76,21 @@ class Cut:
     def pairs(self) -> Pairs:
         same = squareform(self.labels[:, None] == self.labels, checks=False)
         within, between = self.tree.pairs[same], self.tree.pairs[~same]
-        means = within.mean(), between.mean()
-        return Pairs(len(within), len(between), *means, within.min(), within.max(), between.min())
+        return Pairs(
+            within=len(within),
+            between=len(between),
+            mean_within=within.mean(),
+            mean_between=between.mean(),
+            least_within=within.min(),
+            most_within=within.max(),
+            least_between=between.min(),
+        )
 
     @cached_property
-    def regular_W(self) -> np.ndarray:
+    def invertible_W(self) -> np.ndarray:
+        """`W`, for the indices that need its inverse or determinant. They abstain if it is
+        singular.
+        """
         spread = np.sqrt(np.diag(self.W))
         constant = spread <= 1e-12 * np.sqrt(np.diag(self.tree.uncentred))
         if (
@@ -88,23 +104,27 @@ class Cut:
     def split(self) -> "Split":
         X, finer = self.tree.X, self.next
         parent = next(c for c in range(self.k) if len(set(finer.labels[self.labels == c])) > 1)
-        whole = X[self.labels == parent]
-        first = X[finer.labels == finer.labels[self.labels == parent][0]]
+        in_parent = self.labels == parent
+        whole = X[in_parent]
+        first_label = finer.labels[in_parent][0]
+        first = X[finer.labels == first_label]
         # NbClust: the other half is found by its size, and so is sometimes another cluster.
-        second = X[finer.labels == 1 + np.flatnonzero(finer.sizes[1:] != self.sizes)[-1]]
+        second_label = 1 + np.flatnonzero(finer.sizes[1:] != self.sizes)[-1]
+        second = X[finer.labels == second_label]
 
         def scatter(rows: np.ndarray) -> np.float64:
             # NbClust: a lone row scatters round the mean of its own coordinates.
-            return np.float64(((rows - rows.mean(axis=0 if len(rows) > 1 else 1)) ** 2).sum())
+            centre = rows.mean(axis=0) if len(rows) > 1 else rows.mean(axis=1)
+            return np.float64(((rows - centre) ** 2).sum())
 
         spread = np.sqrt(2 * (1 - 8 / (np.pi**2 * self.p)) / (len(whole) * self.p))
         critical = 1 - 2 / (np.pi * self.p) - 3.2 * spread
         return Split(
-            len(whole),
-            len(first) + len(second) - 2,
-            scatter(whole),
-            scatter(first) + scatter(second),
-            critical,
+            size=len(whole),
+            freedom=len(first) + len(second) - 2,
+            before=scatter(whole),
+            after=scatter(first) + scatter(second),
+            critical=critical,
         )
 
 
@@ -113,22 +133,25 @@ class Split:
     """The cluster that the next cut divides."""
 
     size: int
-    freedom: int
-    before: np.float64
-    after: np.float64
-    critical: float
+    freedom: int  # degrees of freedom
+    before: np.float64  # its sum of squares
+    after: np.float64  # the total of its two halves' sums of squares
+    critical: float  # Duda and Hart's threshold for after / before
 
     @property
     def gain(self) -> np.float64:
         return (self.before - self.after) / self.after
 
 
-def kl(cut: Cut) -> float:
-    before, now, after = (k ** (2 / cut.p) * cut.tree[k].w for k in range(cut.k - 1, cut.k + 2))
+def krzanowski_lai(cut: Cut) -> float:
+    def scaled_w(k: int) -> float:
+        return k ** (2 / cut.p) * cut.tree[k].w
+
+    before, now, after = scaled_w(cut.k - 1), scaled_w(cut.k), scaled_w(cut.k + 1)
     return float(abs((before - now) / (now - after)))
 
 
-def ch(cut: Cut) -> float:
+def calinski_harabasz(cut: Cut) -> float:
     return float((cut.tree[1].w - cut.w) / (cut.k - 1) / (cut.w / (cut.n - cut.k)))
 
 
@@ -139,21 +162,27 @@ def ratkowsky(cut: Cut) -> float:
 
 def scott(cut: Cut) -> float:
     return float(
-        cut.n * (np.linalg.slogdet(cut.tree.uncentred)[1] - np.linalg.slogdet(cut.regular_W)[1])
+        cut.n * (np.linalg.slogdet(cut.tree.uncentred)[1] - np.linalg.slogdet(cut.invertible_W)[1])
     )
 
 
 def friedman(cut: Cut) -> float:
     # NbClust: only the diagonals are multiplied.
-    return float(np.diag(np.linalg.inv(cut.regular_W)) @ np.diag(cut.tree.uncentred - cut.W))
+    return float(np.diag(np.linalg.inv(cut.invertible_W)) @ np.diag(cut.tree.uncentred - cut.W))
 
 
-def ccc(cut: Cut) -> float:
+def cubic_clustering_criterion(cut: Cut) -> float:
+    """Compare the variance explained with what k clusters would explain in a uniform box.
+
+    `s` has the sides of the box, `q` is how many of its dimensions the clusters divide, and `u` is
+    how many clusters fit along each side.
+    """
     n, k, p = cut.n, cut.k, cut.p
     eigenvalues = np.linalg.eigvalsh(cut.tree.uncentred / (n - 1))[::-1]
     s = np.sqrt(np.where(eigenvalues > 1e-15 * eigenvalues[0], eigenvalues, 1))
 
     def side(q: int) -> float:
+        """The side of each of k equal cubes that fill the first q dimensions."""
         return float(np.exp((np.log(s[:q]).sum() - np.log(k)) / q))
 
     q = min(k - 1, int((s >= side(p)).sum())) or p
@@ -174,15 +203,21 @@ def beale(cut: Cut) -> float:
 
 def cindex(cut: Cut) -> float:
     # NbClust: the extremes within clusters, with a 1 among them if any row is alone.
-    extremes = [cut.pairs.least_within, cut.pairs.most_within] + [1.0] * bool(cut.sizes.min() == 1)
+    extremes = [cut.pairs.least_within, cut.pairs.most_within]
+    if cut.sizes.min() == 1:
+        extremes.append(1.0)
     return float((cut.pairs.mean_within - min(extremes)) / np.ptp(extremes))
 
 
 def silhouette(cut: Cut) -> float:
-    sums, own = cut.tree.square @ cut.members, cut.members.astype(bool)
+    sums = cut.tree.distance_matrix @ cut.members  # (n, k): from each row to all of each cluster
+    own = cut.members.astype(bool)
     sizes = cut.sizes[cut.labels]
-    a, b = sums[own] / (sizes - 1), np.where(own, np.inf, sums / cut.sizes).min(axis=1)
-    return float(np.where(sizes == 1, 1, (b - a) / np.maximum(a, b)).mean())  # NbClust: not 0
+    to_own = sums[own] / (sizes - 1)
+    to_nearest = np.where(own, np.inf, sums / cut.sizes).min(axis=1)
+    widths = (to_nearest - to_own) / np.maximum(to_own, to_nearest)
+    # NbClust: a row that is alone in its cluster scores 1, where the textbook gives it 0.
+    return float(np.where(sizes == 1, 1, widths).mean())
 
 
 def point_biserial(cut: Cut) -> float:
@@ -233,9 +268,8 @@ def sd_bw(cut: Cut) -> float:
         ]
     )
     denser = np.maximum.outer(np.diag(near), np.diag(near))
-    return _scattering(cut) + float(
-        squareform(np.where(denser > 0, (near + near.T) / denser, 0), checks=False).mean()
-    )
+    density_between = np.where(denser > 0, (near + near.T) / denser, 0)
+    return _scattering(cut) + float(squareform(density_between, checks=False).mean())
 
 
 Rule = Callable[[np.ndarray, list[Cut]], int]  # values and their cuts -> the chosen k
@@ -252,10 +286,12 @@ def _least(values: np.ndarray, cuts: list[Cut]) -> int:
 
 
 def _jump(values: np.ndarray, cuts: list[Cut]) -> int:
+    """Choose the k whose value differs most from the one before."""
     return _greatest(np.abs(np.diff(values)), cuts[1:])
 
 
 def _bend_up(values: np.ndarray, cuts: list[Cut]) -> int:
+    """Choose the k with the greatest second difference."""
     return _greatest(np.diff(values, 2), cuts[1:])
 
 
@@ -263,12 +299,13 @@ def _bend_down(values: np.ndarray, cuts: list[Cut]) -> int:
     return _bend_up(-values, cuts)
 
 
-def _first(margin: Callable[[float, Cut], float]) -> Rule:
-    """The first k whose test has a margin of at least 0."""
+def _first_to_pass(margin: Callable[[float, Cut], float]) -> Rule:
+    """Make a rule that chooses the first k at which `margin(value, cut)` is at least 0."""
 
     def rule(values: np.ndarray, cuts: list[Cut]) -> int:
         for value, cut in zip(values, cuts, strict=True):
-            if np.isnan(passes_by := margin(value, cut)):
+            passes_by = margin(value, cut)
+            if np.isnan(passes_by):
                 raise Undefined(
                     f"its test is undefined at k={cut.k}, where {cut.split.size} rows are split"
                 )
@@ -280,14 +317,15 @@ def _first(margin: Callable[[float, Cut], float]) -> Rule:
 
 
 def _beale_margin(value: float, cut: Cut) -> float:
-    return (
-        float(fdtrc(cut.p, (cut.split.size - 2) * cut.p, max(value, 0)) - 0.1)
-        if cut.split.size > 2
-        else np.nan
-    )
+    """How far the p-value of Beale's F-test is above 0.1."""
+    if cut.split.size <= 2:
+        return np.nan
+    p_value = fdtrc(cut.p, (cut.split.size - 2) * cut.p, max(value, 0))
+    return float(p_value - 0.1)
 
 
 def _frey_rule(values: np.ndarray, cuts: list[Cut]) -> int:
+    """Choose the k just before the first value below 1."""
     if np.isnan(values).any():
         raise Undefined("its value is 0/0 for some k")
     if not (values < 1).any():
@@ -295,13 +333,14 @@ def _frey_rule(values: np.ndarray, cuts: list[Cut]) -> int:
     return cuts[int(np.argmax(values < 1))].k - 1
 
 
+# Each index's measure of a cut, and the rule by which it chooses k from those measures.
 INDICES: dict[str, tuple[Callable[[Cut], float], Rule]] = {
-    "KL": (kl, _greatest),
-    "CH": (ch, _greatest),
+    "KL": (krzanowski_lai, _greatest),
+    "CH": (calinski_harabasz, _greatest),
     "Hartigan": (lambda cut: (cut.w / cut.next.w - 1) * (cut.n - cut.k), _jump),
-    "CCC": (ccc, _greatest),
+    "CCC": (cubic_clustering_criterion, _greatest),
     "Scott": (scott, _jump),
-    "Marriot": (lambda cut: cut.k**2 * np.linalg.det(cut.regular_W), _bend_up),
+    "Marriot": (lambda cut: cut.k**2 * np.linalg.det(cut.invertible_W), _bend_up),
     "TrCovW": (lambda cut: cut.W.var(axis=0, ddof=1).sum(), _jump),
     "TraceW": (lambda cut: cut.w, _bend_up),
     "Friedman": (friedman, _jump),
@@ -311,13 +350,13 @@ INDICES: dict[str, tuple[Callable[[Cut], float], Rule]] = {
     "Silhouette": (silhouette, _greatest),
     "Duda": (
         lambda cut: float(cut.split.after / cut.split.before),
-        _first(lambda value, cut: value - cut.split.critical),
+        _first_to_pass(lambda value, cut: value - cut.split.critical),
     ),
     "PseudoT2": (
         lambda cut: float(cut.split.freedom * cut.split.gain),
-        _first(lambda value, cut: cut.split.freedom * (1 / cut.split.critical - 1) - value),
+        _first_to_pass(lambda value, cut: cut.split.freedom * (1 / cut.split.critical - 1) - value),
     ),
-    "Beale": (beale, _first(_beale_margin)),
+    "Beale": (beale, _first_to_pass(_beale_margin)),
     "Ratkowsky": (ratkowsky, _greatest),
     "Ball": (lambda cut: cut.w / cut.k, _jump),
     "PtBiserial": (point_biserial, _greatest),

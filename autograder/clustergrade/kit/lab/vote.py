@@ -19,6 +19,8 @@ MAX_ROWS = 10_000  # every distance is held at once
 
 @dataclass(frozen=True, repr=False)
 class Vote:
+    """The result of `suggest_k`. The winner is `best_k`."""
+
     ks: range
     choices: dict[str, int]  # index -> its k
     abstentions: dict[str, str]  # index -> why it has no vote
@@ -32,7 +34,8 @@ class Vote:
     @property
     def best_k(self) -> int:
         """The k with most votes; in a tie, the smallest."""
-        return max(self.ks, key=self.votes.__getitem__)
+        votes = self.votes
+        return max(self.ks, key=lambda k: votes[k])
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -45,9 +48,11 @@ class Vote:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """A bar for each k, with the winner picked out."""
-        ax = ax or plt.subplots(figsize=(5, 3))[1]
+        if ax is None:
+            _, ax = plt.subplots(figsize=(5, 3))
         colours = ["C0" if k == self.best_k else "0.75" for k in self.ks]
-        ax.bar_label(ax.bar(self.ks, [self.votes[k] for k in self.ks], color=colours))
+        bars = ax.bar(self.ks, [self.votes[k] for k in self.ks], color=colours)
+        ax.bar_label(bars)
         ax.set(xlabel="number of clusters", ylabel="votes", xticks=self.ks, yticks=[], ymargin=0.12)
         return ax
 
@@ -67,11 +72,11 @@ def suggest_k(X: ArrayLike, Z: ArrayLike, min_k: int = 2, max_k: int = 15) -> Vo
         raise ValueError(f"X has {len(X)} rows, and the limit is {MAX_ROWS}; take a sample.")
     if Z.shape != (len(X) - 1, 4):
         raise ValueError(f"Z must be a linkage matrix for X, of shape ({len(X) - 1}, 4).")
-    if not 2 <= min_k <= max_k - 2 <= len(X) - 4:
+    if min_k < 2 or max_k > len(X) - 2 or max_k - min_k < 2:
         raise ValueError(f"Give a range of at least three values of k, within 2 to {len(X) - 2}.")
     if not np.ptp(X, axis=0).any():
         raise ValueError("All the rows of X are the same, so there is nothing to choose between.")
-    vote = Vote(range(min_k, max_k + 1), {}, {}, {})
+    vote = Vote(range(min_k, max_k + 1), choices={}, abstentions={}, values={})
     tree = Cuts(X, Z, max_k)
     cuts = [tree[k] for k in vote.ks]
     for name, (measure, rule) in INDICES.items():

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, Self
 
-TICK = 0.02
-EXTENSION = 2.0
+TICK = 0.02  # seconds between looks at the clock
+EXTENSION = 2.0  # extra CPU seconds for code that is inside a slow library when its time is up
 MAX_EXTENSIONS = 15
-_settrace = sys.settrace
+_settrace = sys.settrace  # saved now, because the sandbox later replaces it
 
 
 class Stopped(BaseException):
@@ -37,7 +37,7 @@ class Timer:
         self._closed = threading.Event()
 
     def __enter__(self) -> Self:
-        self._previous = signal.signal(signal.SIGINT, self._interrupted)
+        self._previous = signal.signal(signal.SIGINT, self._on_interrupt)
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
         return self
@@ -50,7 +50,10 @@ class Timer:
     def run_limited(
         self, work: Callable[[], Any], seconds: float, patient_with: tuple[str, ...] = ()
     ) -> Any:
-        """Raise `Stopped` after `seconds`, or later while a `patient_with` module is at work."""
+        """Return `work()`, or raise `Stopped` once it has used `seconds` of CPU time.
+
+        The limit is extended while an import, or a module in `patient_with`, is at work.
+        """
         tracer = sys.gettrace()
         self._patient_with = ("importlib", "_frozen_importlib", *patient_with)
         self._extensions, self._waited = 0, 0.0
@@ -65,13 +68,18 @@ class Timer:
         deadline = self._deadline
         if deadline is None:
             return False
-        return time.process_time() > deadline or self._waited > (self._idle or float("inf"))
+        if self._idle and self._waited > self._idle:
+            return True
+        return time.process_time() > deadline
 
     def _watch(self) -> None:
+        """Interrupt the main thread whenever it is overdue. This runs in a thread of its own."""
         used = time.process_time()
         while not self._closed.wait(TICK):
             before, used = used, time.process_time()
-            self._waited += TICK * (used - before < TICK / 20)
+            was_idle = used - before < TICK / 20
+            if was_idle:
+                self._waited += TICK
             if self._overdue():
                 self._signalled = time.monotonic()
                 if hasattr(signal, "pthread_kill"):  # a real signal also ends a sleep
@@ -79,31 +87,34 @@ class Timer:
                 else:
                     _thread.interrupt_main()
 
-    def _interrupted(self, _signal: int, frame: FrameType | None) -> None:
-        if time.monotonic() > self._signalled + 1 and not self._overdue():
+    def _on_interrupt(self, _signal: int, frame: FrameType | None) -> None:
+        """Handle SIGINT, which comes either from `_watch` or from a person's Ctrl-C."""
+        if not self._overdue():
+            # Our own signal may arrive just after the work has finished.
+            may_be_ours = time.monotonic() <= self._signalled + 1
+            if may_be_ours:
+                return
             self.interrupted = True
             raise KeyboardInterrupt
-        if not self._overdue():
-            return
-        stack = []
+        stack = []  # the frames of the work that is being limited
         while frame is not None and frame.f_code is not Timer.run_limited.__code__:
             stack.append(frame)
             frame = frame.f_back
-        modules = [str(each.f_globals.get("__name__")) for each in stack]
         if not stack:
             return
-        if self._extensions < MAX_EXTENSIONS and any(
-            module.startswith(self._patient_with) for module in modules
-        ):
+        modules = [str(call.f_globals.get("__name__")) for call in stack]
+        in_slow_library = any(module.startswith(self._patient_with) for module in modules)
+        if in_slow_library and self._extensions < MAX_EXTENSIONS:
             self._extensions += 1
             self._deadline = time.process_time() + EXTENSION
             self._extended()
             return
-        # A bare `except:` would swallow the exception, so raise it again inside the handler.
-        for each, module in zip(stack, modules, strict=True):
+        # A bare `except:` in the student's code would swallow the exception. So their frames are
+        # traced, to raise it again at the next line that they run.
+        for call, module in zip(stack, modules, strict=True):
             if module == "__main__":
-                each.f_trace = _stop_at_next_line
-        _settrace(lambda *_: None)
+                call.f_trace = _stop_at_next_line
+        _settrace(lambda *_: None)  # `f_trace` has no effect unless tracing is on
         raise Stopped
 
 
