@@ -1,10 +1,10 @@
-"""A rehearsal of the library routines that the worksheets use, whose first call is slow."""
+"""What the grader needs to know to run the worksheets' library routines quickly."""
 
 import numpy as np
 
 
 def rehearse(X: np.ndarray) -> None:
-    """The grader runs this once, before it forks for each student. `X` has shape (n, 2)."""
+    """Make each routine's slow first call, on `X` of shape (n, 2), before the grader forks."""
     from scipy.cluster import hierarchy
     from sklearn import cluster, datasets, mixture
 
@@ -15,3 +15,10 @@ def rehearse(X: np.ndarray) -> None:
     tree = hierarchy.linkage(X)
     hierarchy.fcluster(tree, 2, "maxclust")
     hierarchy.dendrogram(tree)
+
+
+def plots_with_many_ticks() -> dict[str, tuple[str, str]]:
+    """Routines that spend most of their time on tick marks, each as its module and its name."""
+    from scipy.cluster.hierarchy import dendrogram  # its module differs between releases
+
+    return {"ticks of dendrograms": (dendrogram.__module__, "_plot_dendrogram")}

@@ -5,6 +5,7 @@ A patch stays only while `benchmarks.patches` shows that it saves 3% of a submis
 
 from typing import Any
 
+from ...kit.lab.warm_up import plots_with_many_ticks
 from .patching import Function, Place
 
 _deferring = 0  # how many calls that defer their ticks are under way
@@ -47,8 +48,6 @@ class _DeferredList:
 
 def patches() -> dict[str, list[Place]]:
     """Return each patch by name, with the places that it changes."""
-    from scipy.cluster.hierarchy import dendrogram  # its module differs between releases
-
     # Deferring ticks is safe in these calls, because none of them runs a student's function, and
     # they use ticks only to style them.
     return {
@@ -59,6 +58,9 @@ def patches() -> dict[str, list[Place]]:
             ("matplotlib.axis:Axis", "get_major_ticks get_minor_ticks", _none_if_deferring),
         ],
         "ticks of new axes": [("matplotlib.axes._base:_AxesBase", "__init__", _deferring_ticks)],
-        "ticks of dendrograms": [(dendrogram.__module__, "_plot_dendrogram", _deferring_ticks)],
+        **{
+            name: [(module, function, _deferring_ticks)]
+            for name, (module, function) in plots_with_many_ticks().items()
+        },
         "ticks of seaborn": [("seaborn._base:VectorPlotter", "_add_axis_labels", _deferring_ticks)],
     }
