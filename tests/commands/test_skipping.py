@@ -118,6 +118,7 @@ def test_the_engine_imports_nothing_that_the_key_leaves_out():
         "core/errors.py",
         "core/files.py",
         "core/flags.py",
+        "core/notices.py",
     }
 
 

@@ -9,12 +9,12 @@ from .roster import Roster
 from .roster_index import squashed, words
 from .sheet import Row, number_in
 
-# For example, "Clustering [Total Pts: 100 Score] |1234".
+# For example, "Lab [Total Pts: 100 Score] |1234".
 _BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<about>[^\[]*)\])?\s*\|\d+", re.DOTALL)
 _BLACKBOARD_POINTS = re.compile(r"(?P<number>\d[\d.,]*)\s*(?P<unit>.*)")
-# For example, "Clustering (1234)".
+# For example, "Lab (1234)".
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\(\d+\)", re.DOTALL)
-# For example, "Clustering (out of 20)".
+# For example, "Lab (out of 20)".
 _PLAIN_COLUMN = re.compile(
     r"(?i)(?P<title>.*?)[ (\[]+(?:/|out of|max\.?) *(?P<maximum>[\d.,]+)[)\]]?"
 )
@@ -158,6 +158,6 @@ def _could_be_for(name: str, column: Column, roster: Roster, others: Collection[
 
 
 def _topic(title: str) -> list[str]:
-    """Return the words that set a title apart, such as "clustering" in "Lab 3: Clustering"."""
+    """Return the words that set a title apart, such as "Lab" in "Lab 3: Lab"."""
     telling = [word for word in words(title) if word not in _GENERIC_WORDS and not word.isdigit()]
     return telling or words(title)

@@ -16,7 +16,7 @@ from ..gradebook.globbing import matching
 
 def our_assignments(coursedir: CourseDirectory) -> list[str]:
     """Return the clustergrade assignments among those that the command was asked to act on."""
-    # A shell completes a name as "clustering/", which leads nbgrader to the same folders.
+    # A shell completes a name as "lab/", which leads nbgrader to the same folders.
     wanted = os.path.normpath(coursedir.assignment_id or "*")
     return matching(assignment_names(Path(coursedir.root)), wanted)
 
