@@ -151,11 +151,15 @@ def plot_clusters(X, centroids, labels):
 # arbitrary. Then ask for 5 clusters: now the groups themselves change from run to run.
 
 # %% tryout=true needs="kmeans plot-clusters"
-try:
-    centroids, labels = kmeans(3, X)
+from labkit import try_out
+
+
+def cluster_and_plot(k):
+    centroids, labels = kmeans(k, X)
     plot_clusters(X, np.asarray(centroids), np.asarray(labels))
-except NotImplementedError:
-    print("This needs {{ questions kmeans plot-clusters }}. Nothing below does.")
+
+
+try_out(lambda: cluster_and_plot(3))
 
 # %% [markdown]
 # ## Part B. scikit-learn, and choosing k
@@ -337,6 +341,25 @@ support_for_three = ...
 # %% [markdown] question="iris-elbow-why" points=3 title="Clusters and species"
 # ...
 
+# %% [markdown] needs="iris-kmeans"
+# So how much of the species did k-means recover? This table counts the flowers of each species in
+# each cluster of your model from {{ question iris-kmeans }}. A perfect recovery would put each row in a
+# column of its own.
+
+# %% tryout=true needs="iris-kmeans"
+import pandas as pd
+from labkit import try_out
+from sklearn.datasets import load_iris
+
+
+def species_by_cluster():
+    iris = load_iris()
+    species, clusters = iris.target_names[iris.target], iris_model.predict(iris.data)
+    print(pd.crosstab(species, clusters, rownames=["species"], colnames=["cluster"]))
+
+
+try_out(species_by_cluster)
+
 # %% [markdown]
 # ## Part D. Hierarchical clustering
 #
@@ -351,8 +374,9 @@ support_for_three = ...
 # | centroid | the distance between the two means | 4 |
 #
 # A *dendrogram* draws each merge as a bracket at the height of its distance. A horizontal line that
-# crosses three branches cuts the data into three clusters. The longer the stretch over which the
-# line can slide, the more convincing the cut.
+# crosses three branches cuts the data into three clusters. Judge such a cut first by the sizes of its
+# clusters: a handful of stray points is not a group. Between cuts that pass that test, prefer the one
+# whose line can slide further without crossing a bracket.
 
 # %%
 import matplotlib.pyplot as plt
@@ -493,7 +517,8 @@ X, features = load_iris().data, load_iris().feature_names
 # %% [markdown]
 # ## Before you hand in
 #
-# Restart the kernel, run every cell, read the summary below, and save. Hand in this notebook.
+# Save, restart the kernel and run every cell. Read the summary below, save again, and hand in this
+# notebook.
 
 # %% tryout=true
 check()

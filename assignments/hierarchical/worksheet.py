@@ -267,14 +267,11 @@ def agglomerative(X, method):
 # Now the payoff. Here is your own single linkage on the moons.
 
 # %% tryout=true needs="agglomerative"
-from labkit import cut_tree
+from labkit import cut_tree, try_out
 from sklearn.datasets import make_moons
 
 points, _ = make_moons(60, noise=0.03, random_state=1)
-try:
-    plt.scatter(*points.T, c=cut_tree(agglomerative(points, "single"), 2))
-except (NotImplementedError, ValueError, TypeError):
-    print("This needs the question above to pass its check. Nothing below does.")
+try_out(lambda: plt.scatter(*points.T, c=cut_tree(agglomerative(points, "single"), 2)))
 
 # %% [markdown]
 # ## Part D. From the top down
@@ -488,7 +485,8 @@ wide_range_k = ...
 # %% [markdown]
 # ## Before you hand in
 #
-# Restart the kernel, run every cell, read the summary below, and save. Hand in this notebook.
+# Save, restart the kernel and run every cell. Read the summary below, save again, and hand in this
+# notebook.
 
 # %% tryout=true
 check()

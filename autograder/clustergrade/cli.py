@@ -159,9 +159,11 @@ def report(
 def handout(
     name: Name,
     course: CourseFolder = HERE,
-    output: Annotated[Path | None, _output("By default, NAME.zip in the course.", "ZIP")] = None,
+    output: Annotated[
+        Path | None, _output("FILE.ipynb for one notebook; by default, NAME.zip in the course.")
+    ] = None,
 ) -> None:
-    """Write the one zip that students need, to post on an LMS."""
+    """Write the one file that students need, to post on an LMS."""
     from .commands.handout import write_handout
 
     show(write_handout(*_open(course, name), output))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..content.assignment import Assignment, assignment_names
 from ..core.errors import UserError
-from ..core.files import back_up, write_file
+from ..core.files import back_up_unless_same, write_file
 from ..core.notices import Notices, count
 from ..gradebook.course import Course
 from ..lms.columns import find_column
@@ -55,7 +55,7 @@ def export_marks(
     replaces_lms_sheet = (
         roster and roster.system and path.exists() and path.samefile(roster.sheet.path)
     )
-    backup_remarks = _back_up_unless_same(path, data)
+    backup_remarks = back_up_unless_same(path, data)
     notices.remarks += backup_remarks
     if backup_remarks and replaces_lms_sheet:
         notices.remarks.append(
@@ -63,14 +63,3 @@ def export_marks(
         )
     write_file(path, data, private=not course.directory.groupshared)
     return notices
-
-
-def _back_up_unless_same(path: Path, data: bytes) -> list[str]:
-    """Back up the file at `path` unless it is empty or holds `data`. Returns what to tell the user.
-
-    Even a sheet that we wrote is backed up, since somebody may have typed in it since.
-    """
-    size = path.stat().st_size if path.is_file() else 0
-    if not size or (size == len(data) and path.read_bytes() == data):
-        return []
-    return back_up(path)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..core.code_text import without_comments
 from ..core.files import digest
-from ..kit.runtime.selfcheck import versions
+from ..kit.runtime.stack import versions
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The parts of the package that can change a result. A test checks that whatever else they import
@@ -19,6 +19,7 @@ ENGINE = (
     *("content/solutions.py", "content/template.py", "content/worksheet.py"),
     *(
         "content/loading.py",
+        "content/one_file.py",
         "content/percent.py",
         "content/placeholders.py",
         "content/shorthand.py",

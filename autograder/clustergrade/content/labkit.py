@@ -3,9 +3,12 @@
 import ast
 import json
 import re
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import Report
+from ..kit.runtime.selfcheck.layout import Given, Task, signature
 from .assignment import Assignment
 from .fingerprints import PACKAGE
 from .loading import sources
@@ -16,8 +19,10 @@ _RELEASE = '''\
 """This worksheet's self-checks. The grader uses other inputs."""
 
 from .declare.stand_ins import load_release
+from .runtime.selfcheck.layout import Layout
 
 QUESTIONS = load_release(__package__, {release!r})
+LAYOUT = Layout({tasks!r}, {cells!r})
 '''
 
 
@@ -35,8 +40,23 @@ def released_kit(assignment: Assignment) -> dict[str, bytes]:
         "stand_ins": assignment.stand_ins,
         "names": assignment.names,
     }
-    files["release.py"] = _RELEASE.format(release=json.dumps(release)).encode()
+    text = _RELEASE.format(release=json.dumps(release), **_layout(assignment))
+    files["release.py"] = text.encode()
     return files
+
+
+def _layout(assignment: Assignment) -> dict[str, list[dict[str, Any]]]:
+    """What the self-check needs to find its way about a student's notebook."""
+    template = assignment.template
+    tasks = [
+        Task(task.id, task.number, task.prose, task.points > 0, bool(template.names[task.id]))
+        for task in assignment.worksheet.tasks
+    ]
+    cells = []
+    for cell in assignment.worksheet.cells:
+        question = "" if cell in template.closing else cell.question
+        cells.append(Given(cell.id, cell.kind, question, signature(cell.source)))
+    return {"tasks": list(map(asdict, tasks)), "cells": list(map(asdict, cells))}
 
 
 def _report_private_imports(path: Path, depth: int, report: Report) -> None:

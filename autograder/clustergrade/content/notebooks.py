@@ -1,12 +1,13 @@
-"""The notebook that a worksheet becomes, and the kit that goes with it."""
+"""The notebook that a worksheet becomes."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import nbformat
 
-from .worksheet import Cell, Task, Worksheet
+from .worksheet import KIT, Cell, Task, Worksheet
 
 Notebook = dict[str, Any]
 
@@ -27,9 +28,16 @@ def _cell(cell: Cell, task: Task, source: str) -> dict[str, Any]:
         locked, graded = cell.kind == "check", cell.kind != "answer"
         nbgrader = {"schema_version": 3, "grade_id": cell.id, "task": False}
         nbgrader |= {"grade": graded, "locked": locked, "solution": not locked}
-        nbgrader |= {"points": task.points} if graded else {}
+        if graded:
+            nbgrader["points"] = task.points
         made["metadata"] = {"deletable": False, "nbgrader": nbgrader}
-        made["metadata"] |= {"editable": False} if locked else {}
+        if locked:
+            made["metadata"]["editable"] = False
+    # With this tag, an error in the cell does not stop Run All. If the kit itself cannot be
+    # imported, there is no point in going on.
+    imports_check = cell.kind == "setup" and re.search(rf"{KIT} import .*\bcheck\b", source)
+    if made["cell_type"] == "code" and not imports_check:
+        made["metadata"]["tags"] = ["raises-exception"]
     return made
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ..core.errors import Report
+from ..kit.runtime.selfcheck.summary import in_words
 from .percent import PercentCell
 
 HEADING, POINTS = "{{ heading }}", "{{ points }}"
@@ -20,7 +21,7 @@ def with_numbers(cell: PercentCell, numbers: Mapping[str, int], report: Report) 
         if not asked:
             report(f"{cell.where_is(placeholder.start())}: {placeholder[0]} names no question.")
             return placeholder[0]
-        return _in_words(asked)
+        return in_words(asked)
 
     if not cell.is_code:
         for odd in _ANY.finditer(cell.source):
@@ -28,15 +29,6 @@ def with_numbers(cell: PercentCell, numbers: Mapping[str, int], report: Report) 
                 known = f"{HEADING}, {POINTS} or {{{{ questions ID ID }}}}"
                 report(f"{cell.where_is(odd.start())}: {odd[0]} should be {known}.")
     return _NUMBERS.sub(worded, cell.source)
-
-
-def _in_words(numbers: list[int]) -> str:
-    *others, last = numbers
-    if not others:
-        return f"Question {last}"
-    if len(numbers) > 2 and last - others[0] == len(others):
-        return f"Questions {others[0]} to {last}"
-    return f"Questions {', '.join(map(str, others))} and {last}"
 
 
 def remarks_on_numbers(cell: PercentCell, numbers: Mapping[str, int]) -> list[str]:

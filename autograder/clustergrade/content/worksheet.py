@@ -14,13 +14,13 @@ import jupytext
 
 from ..core.errors import Report, UserError, refuse
 from ..core.files import digest
+from ..kit.runtime.selfcheck.layout import PROSE_STUB
 from .percent import PercentCell, percent_cells
 from .placeholders import HEADING, POINTS, remarks_on_numbers, with_numbers
 from .shorthand import is_question, spelt_out
 
 KIT = "labkit"  # the name under which students import the kit
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-PROSE_STUB = "YOUR ANSWER HERE"
 Kind = Literal["text", "setup", "tryout", "answer", "prose", "check"]
 
 

@@ -67,6 +67,17 @@ def keep_foreign(path: Path, signature: bytes) -> list[str]:
     return back_up(path)
 
 
+def back_up_unless_same(path: Path, data: bytes) -> list[str]:
+    """Back up the file at `path` unless it is empty or holds `data`. Returns what to tell the user.
+
+    Even a file that we wrote is backed up, since somebody may have typed in it since.
+    """
+    size = path.stat().st_size if path.is_file() else 0
+    if not size or (size == len(data) and path.read_bytes() == data):
+        return []
+    return back_up(path)
+
+
 def back_up(path: Path) -> list[str]:
     """Copy the file to a new `.bak` beside it. Returns what to tell the user."""
     backups = (path.with_name(f"{path.name}.{n}.bak") for n in itertools.count(1))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from ..kit.runtime.questions import Outcome
+from ..kit.runtime.questions import Outcome, fraction
 from .flags import Flag
 
 # Used as a question id for the code in a script that could not be assigned to any question.
@@ -84,13 +84,6 @@ class QuestionResult:
     @property
     def blank(self) -> bool:
         return not self.answer and unattempted(self.outcomes)
-
-
-def fraction(outcomes: list[Outcome]) -> float:
-    """Return the weighted share of the checks that was earned, from 0 to 1."""
-    weight = sum(outcome.weight for outcome in outcomes)
-    earned = sum(outcome.weight * outcome.credit for outcome in outcomes)
-    return earned / weight if weight else 0.0
 
 
 def all_passed(outcomes: list[Outcome]) -> bool:

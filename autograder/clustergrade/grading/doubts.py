@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from ..core.code_text import Statement, statements
 from ..core.flags import Flag, Reason, flag
 from ..core.records import Piece
-from ..kit.runtime.selfcheck import versions
+from ..kit.runtime.stack import versions
 from ..sandbox.host.session import Mishap
 from .run import Ran, Run, Verdict
 

@@ -9,7 +9,7 @@ from ..core.records import Result
 from ..intake.candidates import read_candidate
 from ..intake.folder import File
 from ..kit.runtime.questions import distinct_faults
-from ..kit.runtime.selfcheck import versions
+from ..kit.runtime.stack import versions
 from ..sandbox.host.launcher import Launcher
 from .grader import SEED, grade
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..core.records import Piece, Submission, all_passed, fraction
+from ..core.records import Piece, Submission, all_passed
 from ..kit.runtime.probes import Message
-from ..kit.runtime.questions import Outcome, Question
+from ..kit.runtime.questions import Outcome, Question, fraction
 from ..kit.runtime.seeding import seed_from
 from ..kit.runtime.student import Student
 from ..sandbox.host.session import CellRun, Mishap, Session, mishap_in

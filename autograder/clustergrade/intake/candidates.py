@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from ..content.one_file import without_set_up
 from ..content.template import Template, squeezed
 from ..core.records import Submission
 from .blocks import from_cells
@@ -116,7 +117,7 @@ def _is_script(name: str, start: str) -> bool:
 
 
 def _read_script(file: File, template: Template) -> RawNotebook:
-    source = clean(to_text(file.data))
+    source = without_set_up(clean(to_text(file.data)))
     check_size([RawCell(source)])
     if not source and not file.name.lower().endswith("__init__.py"):
         raise Unreadable("is empty")

@@ -6,7 +6,9 @@ import string
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..kit.runtime.selfcheck import LIBRARIES, NOT_PASSED, PASSED
+from ..content.one_file import without_set_up
+from ..kit.runtime.selfcheck.verdicts import NOT_PASSED, PASSED
+from ..kit.runtime.stack import LIBRARIES
 from .folder import MB, Unreadable
 
 MAX_CELLS = 2000
@@ -20,6 +22,7 @@ MAX_IMAGES = 6  # in one cell
 _PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]+={0,2}")  # in base64, every PNG starts this way
 _BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 _PASTED_IMAGE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")
+_STUB = re.compile(r"(?m)^raise NotImplementedError\b")
 # The first line of a self-check's output. Group 1 is the question; group 2 is empty unless it passed.
 _VERDICT = re.compile(rf"(?m)^\W{{0,3}}([\w-]+): (?:({PASSED})|{'|'.join(NOT_PASSED.values())})")
 
@@ -154,6 +157,8 @@ def _cell(cell: Any) -> RawCell:
     source = _string(_get(cell, "source"))
     outputs, attached = _outputs(cell), _get(cell, "attachments")
     failed = any(_get(output, "output_type") == "error" for output in outputs)
+    # The kit stops a cell at its stub with a notice, and not with an error.
+    failed = failed or bool(_STUB.search(source))
     bundles = [_get(output, "data") for output in outputs]
     if isinstance(attached, dict):
         bundles += attached.values()
@@ -165,7 +170,7 @@ def _cell(cell: Any) -> RawCell:
     # Colab clears a cell's run number when it disconnects, but keeps an id for the cell's output.
     was_run = _run_number(cell) is not None or bool(text or _get(cell, "metadata", "outputId"))
     return RawCell(
-        source=clean(source),
+        source=clean(without_set_up(clean(source))),
         code=code,
         id=_string(_get(cell, "id") or _get(cell, "metadata", "id")),
         grade_id=_string(_get(cell, "metadata", "nbgrader", "grade_id")),

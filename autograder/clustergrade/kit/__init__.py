@@ -4,6 +4,11 @@
 scientific stack, and holds no key.
 """
 
+from .runtime.stack import require_recent_stack
+
+if __name__ == "labkit":
+    require_recent_stack()
+
 from . import declare, freedoms
 from .faults import Fault, Skipped, Unanswered
 from .lab.cereals import load_cereals
@@ -13,7 +18,8 @@ from .personal import own_distances, show_own_tree
 from .pictures import Picture
 from .plain import Name
 from .runtime.questions import Question
-from .runtime.selfcheck import check
+from .runtime.selfcheck.checking import check
+from .runtime.selfcheck.trying import try_out
 from .runtime.student import Call, Failed, Student
 
 __all__ = [
@@ -37,4 +43,5 @@ __all__ = [
     "show_own_tree",
     "split_by_poles",
     "suggest_k",
+    "try_out",
 ]

@@ -4,7 +4,6 @@ Students get this file, so each step is left to a clustering routine of SciPy or
 pasted into a from-scratch question, it would be named as a library call.
 """
 
-import warnings
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from .pictures import Line, Marks, Picture, as_points
+from .runtime.temporary import warnings_as
 
 MAX_RINGED = 6  # more misplaced points than this would clutter a picture
 _OFF_CENTRE = "Crosses are your centroids. Rings are the true means of their points."
@@ -179,5 +179,5 @@ def em_gain(X: np.ndarray, mixture: Mixture) -> float:
         max_iter=1,
         random_state=0,
     )
-    with warnings.catch_warnings(action="ignore"):
+    with warnings_as("ignore"):
         return float(step.fit(X).score(X) - step.lower_bound_)

@@ -72,7 +72,7 @@ def patterns_for(name: str) -> tuple[str, ...]:
     members = vars(found).values() if inspect.isclass(found) else [found]
     functions = [inspect.unwrap(member) for member in members if callable(member)]
     patterns = [
-        library_name(function.__globals__["__name__"], function.__code__.co_qualname) + "."
+        library_name(function.__globals__["__name__"], function.__qualname__) + "."
         for function in functions
         if inspect.isfunction(function)
     ]

@@ -158,6 +158,6 @@ def _could_be_for(name: str, column: Column, roster: Roster, others: Collection[
 
 
 def _topic(title: str) -> list[str]:
-    """Return the words that set a title apart, such as "Lab" in "Lab 3: Lab"."""
+    """Return the words that set a title apart, such as "regression" in "Lab 3: Regression"."""
     telling = [word for word in words(title) if word not in _GENERIC_WORDS and not word.isdigit()]
     return telling or words(title)

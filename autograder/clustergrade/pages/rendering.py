@@ -3,10 +3,11 @@
 from functools import cache
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from ..kit.runtime.drawing import svg
 from ..kit.runtime.questions import distinct_faults
 from . import text
-from .drawing import svg
 
 
 def _duration(seconds: float) -> str:
@@ -31,7 +32,7 @@ def templates(page: str) -> Environment:
         markdown=text.markdown,
         code=text.code,
         sentence=text.sentence,
-        svg=svg,
+        svg=lambda picture: Markup(svg(picture)),
         faults=distinct_faults,
         duration=_duration,
         points=lambda score: f"{round(score, 2):g}",

@@ -3,7 +3,6 @@
 import copy
 import inspect
 import sys
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..plain import Opaque
+from ..runtime.temporary import warnings_as
 from .comparing import Comparison, as_sent, in_the_form_of
 
 Function = Callable[..., Any]
@@ -99,7 +99,7 @@ class Key:
     def case(self, arguments: Arguments, shape: tuple[str, ...] = ()) -> Case:
         @cache  # most work is right, and never needs the mistakes' results
         def wrong(place: int) -> Any:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings_as("ignore"):
                 return or_none(lambda: as_sent(arguments.apply(self.wrong[place])))
 
         results = [_plain(arguments.apply(function), "the result") for function in self.right]

@@ -1,12 +1,12 @@
 """Making a failing input small and round enough to work through by hand."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..runtime.temporary import warnings_as
 from .cases import Arguments, Case, Key, or_none, within_steps
 from .comparing import Comparison, as_numbers
 
@@ -34,7 +34,7 @@ def shrink(
 def _remade(case: Case, values: list[Any], key: Key) -> Case | None:
     """The case with other values, unless the reference shows that they make no sense."""
     arguments = replace(case.arguments, values=values)
-    with warnings.catch_warnings(action="error"):  # such as for the mean of nothing
+    with warnings_as("error"):  # such as for the mean of nothing
         made = or_none(lambda: key.allows(arguments) and key.case(arguments))
     if not made or made.right[0] is None:
         return None
@@ -63,7 +63,7 @@ def _points_past_the_end(arguments: Arguments, key: Key) -> bool:
     if not any(type(value) is int and value >= arguments.size for value in arguments.values):
         return False
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings_as("ignore"):
             within_steps(lambda: arguments.apply(key.right[0]))
     except Exception as error:
         return isinstance(error, IndexError)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import dendrogram, is_valid_linkage
@@ -52,7 +53,9 @@ def plot_tree(
             places = np.flatnonzero(clusters[leaves] == cluster)  # leaf i is at 10 i + 5
             colour = f"C{cluster}"
             corner, width = (10 * places[0] + 1, 0), 10 * len(places) - 2
-            ax.add_patch(Rectangle(corner, width, top, edgecolor=colour, facecolor=(colour, 0.12)))
+            ax.add_patch(
+                Rectangle(corner, width, top, edgecolor=colour, facecolor=to_rgba(colour, 0.12))
+            )
     return ax
 
 

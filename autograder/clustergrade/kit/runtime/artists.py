@@ -21,7 +21,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator
 
-from .seeding import replaced
+from .temporary import replaced
 
 MAX_POINTS = 20_000  # in one panel, of marks and again of curves
 

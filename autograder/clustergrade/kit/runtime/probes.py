@@ -25,6 +25,16 @@ def library_name(module: str, function: str) -> str:
     return f"{module.partition('._')[0]}.{function}"
 
 
+def _qualified_name(frame: FrameType) -> str:
+    """Such as "Model.fit". Before Python 3.11, the class has to be found from `self`."""
+    code = frame.f_code
+    if name := getattr(code, "co_qualname", ""):
+        return name
+    if code.co_varnames[:1] == ("self",):
+        return f"{type(frame.f_locals.get('self')).__name__}.{code.co_name}"
+    return code.co_name
+
+
 def _is_importer(frame: FrameType | None) -> bool:
     return frame is not None and frame.f_code.co_filename.startswith("<frozen importlib")
 
@@ -35,7 +45,8 @@ class Watcher:
     Steps measure its cost in a way that, unlike time, is the same on every machine.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, timer: Timer) -> None:
+        self._timer = timer
         self.steps = self._limit = 0
         self.libraries: dict[str, None] = {}  # as a set, in the order of first use
         self._packages: Collection[str] = ()
@@ -58,14 +69,22 @@ class Watcher:
         self.steps += 1
         module = frame.f_globals.get("__name__") or ""
         if module == "__main__":
+            if self._timer.must_be_polled:  # watching has taken the place of the timer's tracing
+                return self._stepped_and_polled
             return self._stepped if self.steps < self._limit else None
         if module.partition(".")[0] in self._packages:
             # A library runs its own functions as it loads, and that is not the student's call.
             if frame.f_code.co_name == "<module>" and _is_importer(frame.f_back):
                 self._is_importing = True
                 return self._wait_for_import
-            self.libraries[library_name(module, frame.f_code.co_qualname)] = None
+            self.libraries[library_name(module, _qualified_name(frame))] = None
         return None
+
+    def _stepped_and_polled(self, _frame: FrameType, _event: str, _arg: object) -> Any:
+        self._timer.poll()
+        if self.steps < self._limit:
+            self.steps += 1
+        return self._stepped_and_polled
 
     def _wait_for_import(self, _frame: FrameType, event: str, _arg: object) -> Any:
         if event == "return":
@@ -86,7 +105,7 @@ class Prober:
     ) -> None:
         self.namespace = namespace
         self.timer, self.entropy, self.gallery = timer, entropy, gallery
-        self.watcher = Watcher()
+        self.watcher = Watcher(timer)
         self.definitions: dict[str, Any] = {}  # functions, in case their names are reused
         self.diagnose: Callable[[BaseException], Message] = lambda _: {}  # adds to a description
 

@@ -230,3 +230,10 @@ def joined(id: str, parts: list[Question], worksheet_names: Iterable[str]) -> Qu
                 replace(check, name=f"{check.name}_{len(whole.checks)}") if is_taken else check
             )
     return whole
+
+
+def fraction(outcomes: list[Outcome]) -> float:
+    """Return the weighted share of the checks that was earned, from 0 to 1."""
+    weight = sum(outcome.weight for outcome in outcomes)
+    earned = sum(outcome.weight * outcome.credit for outcome in outcomes)
+    return earned / weight if weight else 0.0

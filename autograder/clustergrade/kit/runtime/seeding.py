@@ -10,19 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.random import bit_generator
 
+from .temporary import replaced
+
 
 def seed_from(*parts: object) -> int:
     return zlib.crc32(repr(parts).encode())
-
-
-@contextmanager
-def replaced(owner: object, name: str, value: object) -> Iterator[None]:
-    original = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, original)
 
 
 class Entropy:

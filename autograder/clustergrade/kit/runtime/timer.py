@@ -1,17 +1,19 @@
 """Stopping code that runs too long, from inside its own process, on any platform."""
 
 import _thread
+import math
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
 from types import FrameType
-from typing import Any, Self
+from typing import Any
 
 TICK = 0.02  # seconds between looks at the clock
 EXTENSION = 2.0  # extra CPU seconds for code that is inside a slow library when its time is up
 MAX_EXTENSIONS = 15
+POLLING_SLOWS_BY = 2  # about, so code that is polled gets that much longer
 _settrace = sys.settrace  # saved now, because the sandbox later replaces it
 
 
@@ -20,7 +22,7 @@ class Stopped(BaseException):
 
 
 class Timer:
-    """Limits CPU time, so that a busy machine changes nothing. Use it in the main thread.
+    """Limits CPU time, so that a busy machine changes nothing.
 
     `idle` also stops code that has waited for that many seconds. `extended` is told whenever a
     limit is put back by `EXTENSION`.
@@ -35,17 +37,42 @@ class Timer:
         self._signalled = -1.0
         self.interrupted = False  # by a person
         self._closed = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._deadline_by_the_clock = math.inf
 
-    def __enter__(self) -> Self:
-        self._previous = signal.signal(signal.SIGINT, self._on_interrupt)
-        self._thread = threading.Thread(target=self._watch, daemon=True)
-        self._thread.start()
+    def __enter__(self) -> "Timer":
+        try:
+            self._previous = signal.signal(signal.SIGINT, self._on_interrupt)
+        except ValueError:  # this is not the main thread, which alone can be interrupted
+            return self
+        thread = threading.Thread(target=self._watch, daemon=True)
+        try:
+            thread.start()
+            self._thread = thread
+        except RuntimeError:  # there are no threads, as in a browser's Python
+            signal.signal(signal.SIGINT, self._previous)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
-        self._thread.join()
-        signal.signal(signal.SIGINT, self._previous)
+        if self._thread:
+            self._closed.set()
+            self._thread.join()
+            signal.signal(signal.SIGINT, self._previous)
+
+    @property
+    def must_be_polled(self) -> bool:
+        """With no thread to watch the clock, it is read at each line of the student's code."""
+        return self._thread is None
+
+    def poll(self) -> None:
+        if time.monotonic() > self._deadline_by_the_clock:
+            raise Stopped
+
+    def _poll_each_line(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        if frame.f_globals.get("__name__") != "__main__":
+            return None
+        self.poll()
+        return self._poll_each_line
 
     def run_limited(
         self, work: Callable[[], Any], seconds: float, patient_with: tuple[str, ...] = ()
@@ -58,6 +85,9 @@ class Timer:
         self._patient_with = ("importlib", "_frozen_importlib", *patient_with)
         self._extensions, self._waited = 0, 0.0
         self._deadline = time.process_time() + seconds
+        if self.must_be_polled:
+            self._deadline_by_the_clock = time.monotonic() + POLLING_SLOWS_BY * seconds
+            _settrace(self._poll_each_line)
         try:
             return work()
         finally:

@@ -9,7 +9,7 @@ from ...content.worksheet import Task
 from ...core.records import Result, all_passed
 from ...grading.scores import all_flags, question_flags
 from ...grading.standalone import as_json
-from ...kit.runtime.selfcheck import verdict_lines
+from ...kit.runtime.selfcheck.verdicts import verdict_lines
 
 Json = dict[str, Any]
 MAX_ANSWER = 5000

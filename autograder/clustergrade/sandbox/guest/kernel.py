@@ -27,7 +27,7 @@ from ...kit.plain import encode
 from ...kit.runtime.artists import Gallery, close_all, read_figure
 from ...kit.runtime.probes import Message, Prober, Watcher
 from ...kit.runtime.seeding import Entropy
-from ...kit.runtime.selfcheck import Discard
+from ...kit.runtime.selfcheck.undisturbed import Discard
 from ...kit.runtime.timer import Timer
 from ..wire import HEADER, frame
 from . import layout, statements

@@ -1,40 +1,47 @@
-"""A check's `Picture` as inline SVG."""
+"""A check's `Picture` as SVG, for a page or a notebook."""
 
+import html
 from collections.abc import Callable
 
 import numpy as np
-from markupsafe import Markup
 
-from ..kit.pictures import Picture, Point
+from ..pictures import Picture, Point
 
 WIDTH, HEIGHT, MARGIN = 380, 260, 18
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 BLACK = "#222"
 _MARKS = {
-    "dot": Markup('<circle cx="{}" cy="{}" r="4" fill="{}"/>'),
-    "ring": Markup('<circle cx="{}" cy="{}" r="8" class="ring" stroke="{}"/>'),
-    "cross": Markup('<path d="M{} {}m-6 -6l12 12m0 -12l-12 12" class="cross" stroke="{}"/>'),
+    "dot": '<circle cx="{}" cy="{}" r="4" fill="{}"/>',
+    "ring": '<circle cx="{}" cy="{}" r="8" class="ring" stroke="{}" stroke-width="2"/>',
+    "cross": '<path d="M{} {}m-6 -6l12 12m0 -12l-12 12" stroke="{}" stroke-width="3.5"/>',
 }
-_LINE = Markup('<polyline points="{}" stroke="{}" class="{}"/>')
-_TEXT = Markup('<text x="{}" y="{}">{}</text>')
-_SVG = Markup('<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>')
+_LINE = '<polyline points="{}" stroke="{}" stroke-width="1.5" stroke-dasharray="{}"/>'
+_TEXT = (
+    f'<text x="{{}}" y="{{}}" dy="4" fill="{BLACK}" text-anchor="middle" font-size="13">{{}}</text>'
+)
+# The white ground keeps it readable in a dark notebook.
+_SVG = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" '
+    f'viewBox="0 0 {WIDTH} {HEIGHT}" fill="none" role="img" aria-label="{{}}">'
+    '<rect width="100%" height="100%" fill="#fff"/>{}</svg>'
+)
 
 
-def svg(picture: Picture) -> Markup:
+def svg(picture: Picture) -> str:
     place = _placing(picture)
     shapes = []
     for line in picture.lines:
         corners = " ".join("{},{}".format(*place(point)) for point in line.points)
-        style = "dashed" if line.dashed else "solid"
+        style = "4 3" if line.dashed else "none"
         shapes.append(_LINE.format(corners, _colour(line.colour), style))
     for marks in picture.marks:
         colours = dict(enumerate(marks.colours))
         for index, point in enumerate(marks.points):
             shapes.append(_MARKS[marks.shape].format(*place(point), _colour(colours.get(index))))
     for label in picture.texts:
-        shapes.append(_TEXT.format(*place(label.point), label.text))
-    return _SVG.format(WIDTH, HEIGHT, picture.caption, Markup().join(shapes))
+        shapes.append(_TEXT.format(*place(label.point), html.escape(label.text)))
+    return _SVG.format(html.escape(picture.caption), "".join(shapes))
 
 
 def _colour(number: int | None) -> str:

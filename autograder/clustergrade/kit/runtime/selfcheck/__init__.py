@@ -1,0 +1,1 @@
+"""`check()` in a student's own notebook or script, where it should agree with the grader."""

@@ -1,0 +1,145 @@
+"""The worksheet's cells, and where they stand in the student's copy of it.
+
+A kernel is told only the code that it runs. To know what is written in a text cell, or where a
+cell is, it has to read the notebook itself.
+"""
+
+import json
+import os
+import sys
+import zlib
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+PROSE_STUB = "YOUR ANSWER HERE"
+Stamps = dict[Path, tuple[int, int]]  # a file -> its time and size, which change when it is saved
+
+
+def signature(source: str) -> int:
+    """Stands for a cell's text, whatever its spacing."""
+    return zlib.crc32("".join(source.split()).encode(errors="replace"))
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    number: int
+    prose: bool
+    has_points: bool
+    has_names: bool  # it asks for a variable or a function, and not only for a plot
+
+
+@dataclass(frozen=True)
+class Given:
+    """A cell of the worksheet as it was released. Those after the last question have none."""
+
+    id: str
+    kind: str
+    question: str
+    signature: int
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A cell of the student's copy. `role` is as for a `Drawn` figure, or else "given"."""
+
+    id: str
+    source: str
+    is_code: bool
+    question: str
+    role: str
+
+
+@dataclass(frozen=True)
+class Copy:
+    """The student's notebook. `path` is None if it came from the editor, unsaved changes and all."""
+
+    cells: list[Placed]
+    path: Path | None
+
+
+class Layout:
+    def __init__(self, tasks: list[dict[str, Any]], cells: list[dict[str, Any]]) -> None:
+        self.tasks = {task["id"]: Task(**task) for task in tasks}
+        self._cells = [Given(**cell) for cell in cells]
+        self._by_id = {cell.id: cell for cell in self._cells}
+
+    def place(self, id: str, source: str) -> Placed | None:
+        """A code cell's place, if its id or its code shows that it is one of the worksheet's."""
+        if given := self._by_id.get(id):
+            return Placed(id, source, True, given.question, _role(given, source))
+        alike = [cell for cell in self._cells if cell.signature == signature(source)]
+        if not alike:
+            return None
+        # Several questions may be given the same code.
+        return Placed(id, source, True, alike[0].question if len(alike) == 1 else "", "given")
+
+    def place_all(self, cells: list[dict[str, Any]]) -> list[Placed]:
+        """An added cell belongs to the question of the worksheet's nearest cell above it."""
+        placed, last = [], self._cells[0]
+        for cell in cells:
+            source, metadata = "".join(cell["source"]), cell.get("metadata", {})
+            id = cell.get("id") or metadata.get("id") or ""
+            given = self._by_id.get(metadata.get("nbgrader", {}).get("grade_id") or id)
+            if given is None:  # an editor may have changed the ids
+                below = self._cells[self._cells.index(last) :]
+                given = next((each for each in below if each.signature == signature(source)), None)
+            last = given or last
+            role = _role(given, source) if given else "own"
+            if role == "own" and not last.question:
+                role = "loose"
+            placed.append(Placed(id, source, cell["cell_type"] == "code", last.question, role))
+        return placed
+
+    def read_copy(self, namespace: dict[str, Any], has_run: Collection[str]) -> Copy | None:
+        """The notebook that has most of the code that `has_run`, if any can be read."""
+        copies = []
+        for path, cells in _notebooks(namespace):
+            with suppress(LookupError, TypeError, AttributeError):  # not a notebook after all
+                copies.append(Copy(self.place_all(cells), path))
+        signatures = set(map(signature, has_run))
+
+        def overlap(copy: Copy) -> int:
+            return len(signatures & {signature(cell.source) for cell in copy.cells})
+
+        ours = [copy for copy in copies if any(cell.role == "answer" for cell in copy.cells)]
+        return max(filter(overlap, ours), key=overlap, default=None)
+
+
+def _role(given: Given, source: str) -> str:
+    if given.kind in ("answer", "prose"):
+        return "answer"
+    return "given" if given.signature == signature(source) else "own"
+
+
+def notebook_stamps(namespace: dict[str, Any]) -> Stamps:
+    """The file that the editor says is open or, failing that, each one here, the newest first."""
+    named = namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME") or ""
+    stamps = {}
+    with suppress(OSError):
+        paths = [Path(named)] if Path(named).is_file() else Path().glob("*.ipynb")
+        for path in paths:
+            status = path.stat()
+            stamps[path.resolve()] = (status.st_mtime_ns, status.st_size)
+    return dict(sorted(stamps.items(), key=lambda item: item[1], reverse=True))
+
+
+def _notebooks(namespace: dict[str, Any]) -> list[tuple[Path | None, Any]]:
+    if colab := sys.modules.get("google.colab._message"):
+        # Colab keeps the notebook in the browser, and this is the only way to ask for it.
+        with suppress(Exception):
+            return [(None, colab.blocking_request("get_ipynb", timeout_sec=5)["ipynb"]["cells"])]
+    return [(path, _cells_in(path, stamp)) for path, stamp in notebook_stamps(namespace).items()]
+
+
+@lru_cache(maxsize=32)
+def _cells_in(path: Path, _stamp: tuple[int, int]) -> Any:
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        return [cell | {"outputs": []} for cell in cells]  # pictures would fill the cache
+    except (OSError, ValueError, LookupError, TypeError):
+        return []

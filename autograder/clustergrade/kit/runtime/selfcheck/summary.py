@@ -1,0 +1,76 @@
+"""What a student needs to know of the whole worksheet before handing it in."""
+
+from .judging import Verdict
+from .layout import PROSE_STUB, Copy, Layout, Task
+from .verdicts import NOT_PASSED, Line, verdict_lines
+from .view import View
+
+
+def in_words(numbers: list[int]) -> str:
+    """Such as "Question 4", "Questions 1 to 4" or "Questions 1, 2 and 5"."""
+    *others, last = numbers
+    if not others:
+        return f"Question {last}"
+    if len(numbers) > 2 and last - others[0] == len(others):
+        return f"Questions {others[0]} to {last}"
+    return f"Questions {', '.join(map(str, others))} and {last}"
+
+
+def summary_lines(verdicts: list[Verdict], layout: Layout, view: View) -> list[Line]:
+    by_id = {verdict.question.id: verdict for verdict in verdicts}
+    lines: list[Line] = []
+    numbers: dict[str, list[int]] = {"pass": [], "fail": [], "blank": [], "later": [], "unseen": []}
+    marked_later = []
+    for task in layout.tasks.values():
+        if not task.prose:
+            verdict = by_id[task.id]
+            (style, text), *details = verdict_lines(verdict.question, verdict.outcomes, brief=True)
+            if style == "later" or (style == "pass" and verdict.question.form_only):
+                marked_later.append(task.number)
+        elif task.has_points:
+            (style, text), details = _written(task, view.copy), []
+            if style == "later":
+                marked_later.append(task.number)
+        else:
+            continue
+        numbers[style].append(task.number)
+        lines += [(style, f"{text} (Question {task.number})"), *details]
+    lines.append(
+        ("total", f"{len(numbers['pass'])} of {len(verdicts)} passed. This is not a mark.")
+    )
+    for style, words, which in [
+        ("fail", "Not right yet", numbers["fail"]),
+        ("blank", "Blank or unfinished", numbers["blank"]),
+        ("later", "Answered, and marked only after hand-in", marked_later),
+        ("unseen", "Written answers, to look over yourself", numbers["unseen"]),
+    ]:
+        if which:
+            lines.append((style, f"{words}: {in_words(which)}."))
+    return lines + _caveats(layout, view)
+
+
+def _written(task: Task, copy: Copy | None) -> Line:
+    if copy is None:
+        return "unseen", f"{task.id}: is a written answer, which this check cannot see"
+    # The grader passes any of the student's text under the question to the marker.
+    own = [cell for cell in copy.cells if cell.question == task.id and cell.role != "given"]
+    if any(cell.source.replace(PROSE_STUB, "").strip() for cell in own):
+        return "later", f"{task.id}: is written, and will be marked by a person"
+    return "blank", f"{task.id}: {NOT_PASSED['blank']}"
+
+
+def _caveats(layout: Layout, view: View) -> list[Line]:
+    lines = []
+    changed = {
+        layout.tasks[cell.question].number for cell in view.changed_since_run if cell.question
+    }
+    if changed:
+        where = in_words(sorted(changed))
+        lines.append(
+            ("fail", f"Code under {where} has changed since it ran. Run it, and check again.")
+        )
+    has_prose = any(task.prose and task.has_points for task in layout.tasks.values())
+    if has_prose and view.copy and view.copy.path:
+        source = f"Written answers were read from {view.copy.path.name} as last saved."
+        lines.append(("detail", f"{source} If one is missing, save and run this cell again."))
+    return lines
