@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -6,9 +7,11 @@ import pytest
 from clustergrade.sandbox.host.launcher import ONE_THREAD, Sandbox
 
 os.environ.update(ONE_THREAD)  # before NumPy loads, as the command line does
+gc.set_threshold(50_000)  # the libraries make many objects, and little garbage
 
 from hypothesis import settings
 
+from clustergrade.commands import batch
 from clustergrade.grading.grader import grade
 from clustergrade.intake.choose import read_submission
 from downloads import Lms, write_tree
@@ -16,6 +19,36 @@ from helpers import CLUSTERING, CourseFolder, run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported lasts for the whole run, so no collection need visit it
+
+
+@pytest.fixture(scope="session", autouse=True)
+def prove_the_shipped_checks_once():
+    """Every new course grades its model answers before any student's, which takes half a second.
+
+    Most tests' courses are copies of one, so that is done only for the first. A course whose checks
+    or points were edited is proven as usual, and so is any that a separate process grades.
+    """
+    prove, has_passed = batch.prove, False
+
+    def prove_unless_known(assignment, launcher):
+        nonlocal has_passed
+        is_unedited = (
+            assignment.fingerprint == CLUSTERING.fingerprint
+            and assignment.worksheet == CLUSTERING.worksheet
+        )
+        if is_unedited and has_passed:
+            return
+        prove(assignment, launcher)
+        if is_unedited:
+            has_passed = True
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(batch, "prove", prove_unless_known)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from clustergrade.commands.batch import open_writer
+from clustergrade.commands.build import build
 from clustergrade.commands.summary import show_summary
 from clustergrade.content.assignment import SHIPPED, Assignment
 from clustergrade.content.notebooks import notebook, plain_cell
@@ -154,6 +155,10 @@ class CourseFolder:
             )
             show_summary(summary, assignment, 0)
         return said.getvalue()
+
+    def rebuild(self):
+        """`build` without starting Python again."""
+        build(*self.opened)
 
     def nbgrader(self, *arguments, **more):
         return run("nbgrader", *arguments, cwd=self.path, **more)

@@ -105,7 +105,7 @@ def test_changing_checks_and_points_after_grading(course):
     course.edit(WORKSHEET, 'question="inertia" points=4', 'question="inertia" points=6')
     refusal = run("clustergrade", "grade", "clustering", cwd=course.path, ok=False).stderr
     assert "run `clustergrade build clustering` first" in refusal
-    run("clustergrade", "build", "clustering", cwd=course.path)
+    course.rebuild()
     assert "ann: the manual mark for linkage-why is above its 1 points" in course.regrade()
     assert course.scores() == {"ann": AUTOMATIC + 5, "bob": 9}
 

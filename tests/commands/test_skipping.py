@@ -16,7 +16,7 @@ from clustergrade.content.assignment import Assignment
 from clustergrade.content.fingerprints import PACKAGE
 from clustergrade.core.errors import UserError
 from clustergrade.gradebook.mark_store import MarkStore
-from helpers import LATER, SOLVED, VARIANTS, Book, kmeans_only, run
+from helpers import LATER, SOLVED, VARIANTS, Book, kmeans_only
 
 FOLDER = "assignments/clustering"
 WRITTEN, WORKSHEET = f"{FOLDER}/checks/written.py", f"{FOLDER}/worksheet.py"
@@ -54,7 +54,7 @@ def test_the_proof_is_remembered_and_a_failed_one_grades_nothing(course, calls):
     assert course.scores() == {"ann": 20, "bob": 20}
 
     course.edit(WORKSHEET, "points=20", "points=0")
-    run("clustergrade", "build", "clustering", cwd=course.path)
+    course.rebuild()
     assert "Graded 3 submissions" in course.regrade()
 
 
@@ -141,7 +141,7 @@ def test_a_withdrawn_question_counts_for_nothing_until_it_has_points_again(lms, 
     course.mark("ann", "linkage-why", 2)
     for old, new, score, out_of in [(3, 0, 4, 97), (0, 3, 6, 100)]:
         course.edit(WORKSHEET, f'"linkage-why" points={old}', f'"linkage-why" points={new}')
-        run("clustergrade", "build", "clustering", cwd=course.path)
+        course.rebuild()
         assert "Needs a look" not in course.regrade()
         assert course.scores() == lms.totals() == {"ann": score}
         assert f"<b>{score}</b> / {out_of}" in course.page("ann").read_text()

@@ -10,7 +10,7 @@ from clustergrade.gradebook.mark_store import MarkStore
 from clustergrade.pages.marking.views import MarkingViews
 from downloads import BLANK, HALF, RIGHT
 from exports import WITH_TEXT
-from helpers import HIERARCHICAL, KMEANS, LATER, SOLVED, VARIANTS, Book, reasons, run
+from helpers import HIERARCHICAL, KMEANS, LATER, SOLVED, VARIANTS, Book, reasons
 
 NAME, WHY, PROMPT = "clustering.ipynb", "blobs-elbow-why", "blobs-elbow-why-text-1"
 WORDS = "More clusters always lower it, so the least is at the largest k."
@@ -262,7 +262,7 @@ def test_rewording_a_prompt_changes_nobodys_answer(course, built):
         "Say briefly what makes the elbow a better guide than the minimum.",
     )
     if built:
-        run("clustergrade", "build", "clustering", cwd=course.path)
+        course.rebuild()
     for force in (False, True):
         course.regrade(force)
         assert {student: course.awaiting(student) for student in works} == before
@@ -274,7 +274,7 @@ def test_a_submissions_flag_is_shown_when_the_first_question_is_prose(course):
     first = '# %% [markdown] question="why" points=2 title="Why?"\n# ...\n\n# %%\nfrom labkit import check'
     course.edit("assignments/clustering/worksheet.py", "# %%\nfrom labkit import check", first)
     course.edit("reference/clustering.py", "blobs_k = 3", 'blobs_k = 3\nwhy = "Because."')
-    run("clustergrade", "build", "clustering", cwd=course.path)
+    course.rebuild()
     assignment = course.opened[1]
     books = [
         Book({"why": "Mine.", "inertia": each}, assignment)

@@ -261,7 +261,7 @@ def test_similar_answers_are_neighbours():
 
 def test_one_setting_makes_prose_worth_nothing(course):
     course.edit("assignments/settings.toml", "mark_prose = true", "mark_prose = false")
-    run("clustergrade", "build", "clustering", cwd=course.path)
+    course.rebuild()
     course.hand_in("ann", Book({WHY: "Because."}))
     summary = course.regrade()
     assert "Marks out of 90" in summary

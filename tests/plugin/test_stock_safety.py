@@ -329,7 +329,9 @@ def test_a_config_elsewhere_leads_to_the_roots_own(course, tmp_path, monkeypatch
 def test_a_kill_while_replacing_a_sheet_leaves_the_sheet(tmp_path):
     sheet = tmp_path / "s.csv"
     sheet.write_text("theirs")
-    start = "import os, pathlib; from clustergrade.core.files import *; path = pathlib.Path('s.csv');"
+    start = (
+        "import os, pathlib; from clustergrade.core.files import *; path = pathlib.Path('s.csv');"
+    )
     start += "keep_foreign(path, b'ours');"
     subprocess.run([sys.executable, "-c", f"{start} os.kill(os.getpid(), 9)"], cwd=tmp_path)
     assert sheet.read_text() == (tmp_path / "s.csv.1.bak").read_text() == "theirs"

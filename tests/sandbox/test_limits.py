@@ -93,7 +93,10 @@ def hang_budget(monkeypatch):
     return stopped
 
 
-def test_hangs_share_one_allowance(graded, hang_budget):
+def test_hangs_share_one_allowance(graded, hang_budget, monkeypatch):
+    assert session.Patience().left == 10
+    allowance = 4  # less than the real one, since the test has to sit through it
+    monkeypatch.setattr(session, "Patience", lambda real=session.Patience: real(allowance))
     endless = "def {}(*arguments):\n    while True: pass"
     book = (
         Book()
@@ -107,7 +110,9 @@ def test_hangs_share_one_allowance(graded, hang_budget):
         == fault_ids(result.questions["inertia"])
         == ["timeout"]
     )
-    assert 10 <= sum(hang_budget) <= 16
+    assert hang_budget[0] == allowance
+    assert max(hang_budget[1:]) == 2  # what later code gets once the allowance has gone
+    assert sum(hang_budget) <= allowance + 6
 
 
 def test_slow_correct_code_passes(graded):
