@@ -264,6 +264,24 @@ X = load_iris().data
 
 print(iris_centroids)
 
+# %% [markdown] needs="iris-kmeans"
+# How much of the species did k-means recover? This table counts the flowers of each species in
+# each cluster of your model. A perfect recovery would put each row in a column of its own.
+
+# %% tryout=true needs="iris-kmeans"
+import pandas as pd
+from labkit import try_out
+from sklearn.datasets import load_iris
+
+
+def species_by_cluster():
+    iris = load_iris()
+    species, clusters = iris.target_names[iris.target], iris_model.predict(iris.data)
+    print(pd.crosstab(species, clusters, rownames=["species"], colnames=["cluster"]))
+
+
+try_out(species_by_cluster)
+
 # %%
 import matplotlib.pyplot as plt
 from sklearn.cluster import KMeans
@@ -340,25 +358,6 @@ support_for_three = ...
 
 # %% [markdown] question="iris-elbow-why" points=3 title="Clusters and species"
 # ...
-
-# %% [markdown] needs="iris-kmeans"
-# So how much of the species did k-means recover? This table counts the flowers of each species in
-# each cluster of your model from {{ question iris-kmeans }}. A perfect recovery would put each row in a
-# column of its own.
-
-# %% tryout=true needs="iris-kmeans"
-import pandas as pd
-from labkit import try_out
-from sklearn.datasets import load_iris
-
-
-def species_by_cluster():
-    iris = load_iris()
-    species, clusters = iris.target_names[iris.target], iris_model.predict(iris.data)
-    print(pd.crosstab(species, clusters, rownames=["species"], colnames=["cluster"]))
-
-
-try_out(species_by_cluster)
 
 # %% [markdown]
 # ## Part D. Hierarchical clustering

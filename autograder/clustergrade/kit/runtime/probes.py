@@ -80,8 +80,8 @@ class Watcher:
             self.libraries[library_name(module, _qualified_name(frame))] = None
         return None
 
-    def _stepped_and_polled(self, _frame: FrameType, _event: str, _arg: object) -> Any:
-        self._timer.poll()
+    def _stepped_and_polled(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        self._timer.poll(frame)
         if self.steps < self._limit:
             self.steps += 1
         return self._stepped_and_polled

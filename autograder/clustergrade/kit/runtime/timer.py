@@ -1,13 +1,15 @@
 """Stopping code that runs too long, from inside its own process, on any platform."""
 
 import _thread
+import dis
 import math
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
 TICK = 0.02  # seconds between looks at the clock
@@ -64,14 +66,17 @@ class Timer:
         """With no thread to watch the clock, it is read at each line of the student's code."""
         return self._thread is None
 
-    def poll(self) -> None:
+    def poll(self, frame: FrameType) -> None:
+        """Raise `Stopped` if the time is up. Call it at each event in a frame of the student's."""
+        # Before Python 3.12, `while True: pass` never starts a line, so each step is traced.
+        frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
         if time.monotonic() > self._deadline_by_the_clock:
             raise Stopped
 
     def _poll_each_line(self, frame: FrameType, _event: str, _arg: object) -> Any:
         if frame.f_globals.get("__name__") != "__main__":
             return None
-        self.poll()
+        self.poll(frame)
         return self._poll_each_line
 
     def run_limited(
@@ -146,6 +151,12 @@ class Timer:
                 call.f_trace = _stop_at_next_line
         _settrace(lambda *_: None)  # `f_trace` has no effect unless tracing is on
         raise Stopped
+
+
+@lru_cache(maxsize=256)
+def _jumps_to_itself(code: CodeType) -> bool:
+    jumps = (step for step in dis.get_instructions(code) if "JUMP" in step.opname)
+    return any(jump.argval == jump.offset for jump in jumps)
 
 
 def _stop_at_next_line(_frame: FrameType, event: str, _arg: object) -> Any:

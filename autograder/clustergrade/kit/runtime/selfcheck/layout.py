@@ -4,6 +4,7 @@ A kernel is told only the code that it runs. To know what is written in a text c
 cell is, it has to read the notebook itself.
 """
 
+import importlib
 import json
 import os
 import sys
@@ -129,9 +130,10 @@ def notebook_stamps(namespace: dict[str, Any]) -> Stamps:
 
 
 def _notebooks(namespace: dict[str, Any]) -> list[tuple[Path | None, Any]]:
-    if colab := sys.modules.get("google.colab._message"):
+    if "google.colab" in sys.modules:
         # Colab keeps the notebook in the browser, and this is the only way to ask for it.
         with suppress(Exception):
+            colab = importlib.import_module("google.colab._message")
             return [(None, colab.blocking_request("get_ipynb", timeout_sec=5)["ipynb"]["cells"])]
     return [(path, _cells_in(path, stamp)) for path, stamp in notebook_stamps(namespace).items()]
 

@@ -38,7 +38,8 @@ class Memory:
         self.figures: list[tuple[CellRun, Figure]] = []
         self.gallery = Gallery(self._figure_made)
         self._before: dict[str, Any] | None = None  # the variables as the current cell started
-        self._start(CellRun("", ""))
+        self._current = CellRun("", "")
+        self.runs.append(self._current)
         if shell:
             shell.events.register("pre_run_cell", self._cell_started)
             shell.events.register("post_run_cell", self._cell_finished)
