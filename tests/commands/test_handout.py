@@ -11,7 +11,7 @@ import pytest
 from clustergrade.commands.handout import write_handout
 from clustergrade.content import one_file
 from clustergrade.core.errors import UserError
-from exports import EXPORTS
+from exports import FORMATS
 from helpers import CLUSTERING, SOLVED, VARIANTS, Book, run
 
 ANSWERS = {id: SOLVED[id] for id in ("assign", "iris-scatter", "linkage", "linkage-why")}
@@ -46,9 +46,9 @@ def test_it_is_the_released_folder_and_nothing_more(handout):
     assert files == {path.relative_to(release).as_posix(): path.read_bytes() for path in kit}
 
 
-@pytest.mark.parametrize("form", ["notebook", *EXPORTS])
+@pytest.mark.parametrize("form", ["notebook", *FORMATS])
 def test_handed_back_it_is_read_as_the_usual_notebook_is(read, book, form):
-    save = bytes if form == "notebook" else EXPORTS[form]
+    save = bytes if form == "notebook" else FORMATS[form]
     one, usual = read(save(book)), read(save(Book(ANSWERS)))
     assert one.answer("assign")
     assert (one.blocks, one.repairs, one.flags) == (usual.blocks, usual.repairs, usual.flags)
