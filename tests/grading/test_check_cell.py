@@ -71,3 +71,11 @@ def test_figures_in_cells_added_under_one_question(graded, own, added, earned):
     ) == earned
     assert result.questions["iris-grid"].blank == (not earned[1])
     assert reasons(result) == []
+
+
+def test_an_answer_may_count_on_what_an_illustration_imported(graded):
+    source = SOLVED["iris-elbow"].replace(
+        "plt.plot(range(1, 11), iris_inertias, ", "pd.Series(iris_inertias, range(1, 11)).plot("
+    )
+    assert "pd.Series" in source
+    assert total(graded(bytes(Book({"iris-elbow": source})), only=["iris-elbow"])) == 4

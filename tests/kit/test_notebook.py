@@ -87,9 +87,10 @@ def test_run_all_gets_past_errors_and_hangs_and_the_summary_is_true(one_file, tm
     assert "setosa" in replies["iris-kmeans-tryout-1"].text
     for line in [
         "4 of 19 passed.",
-        "Not right yet: Questions 1 and 4.",
-        "Blank or unfinished: Questions 3, 5, 7, 8, 11, 12, 13, 14, 15, 16, 17, 19, 20, 21 and 22.",
+        "Not right yet: Questions 1, 4, 7 and 16.",
+        "Blank or unfinished: Questions 3, 5, 8, 11 to 15, 17 and 19 to 22.",
         "Answered, and marked only after hand-in: Questions 6, 9 and 18.",
+        "Its cell raised ZeroDivisionError.",
         "read from work.ipynb",
     ]:
         assert line in summary

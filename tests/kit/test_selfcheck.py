@@ -36,9 +36,7 @@ def test_verdicts_are_plain_text(script):
     assert "Marked after hand-in: the same checks on other data." in text
     assert "inertia: not right yet\n  wrong-inertia: Given `X = [[" in text
     assert "assign: not answered yet" in text
-    assert text.endswith(
-        "1 of 19 passed. This is not a mark, and leaves out the written reasons.\n"
-    )
+    assert "1 of 19 passed. This is not a mark.\nNot right yet: Question 3.\n" in text
 
 
 def test_it_disturbs_no_variable_figure_or_random_state(script):

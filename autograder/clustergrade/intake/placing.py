@@ -121,9 +121,14 @@ class Placer:
         self.pieces.setdefault(question, [])
 
     def _add_given(self, given: Cell, cell: RawCell) -> None:
-        """Keep a set-up cell as it was released, or note that a check cell has gone by."""
+        """Keep a given cell's code as it was released, or note that a check cell has gone by."""
         if given.kind == "setup":
             self.pieces[self._question].append(Piece("setup", given.source, text=cell.text))
+        elif given.kind == "tryout":
+            # It is not run, but the student's later cells may count on what it imports.
+            imports = [each.source for each in statements(given.source) if each.is_import]
+            if imports:
+                self.pieces[self._question].append(Piece("setup", "".join(imports)))
         elif given.kind == "check" and self._question == given.question:
             # If the check cell was copied, the answer is judged at the last copy.
             self._checked.add(given.question)

@@ -1,7 +1,7 @@
 """Running the self-checks on a `View` of the notebook."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -95,7 +95,16 @@ class Judge:
 
         student = Student(_Work(self._prober.answer, read_figures), patience=self._patience)
         outcomes = self._questions[id].run(student)
+        if error := self._view.error_under(id):
+            outcomes = [_blaming(error, outcome) for outcome in outcomes]
         return Verdict(self._questions[id], outcomes, wanted_figures)
+
+
+def _blaming(error: str, outcome: Outcome) -> Outcome:
+    """An answer that is missing because its cell failed is wrong, and not blank."""
+    if outcome.fault != "not-attempted":
+        return outcome
+    return replace(outcome, fault="error", seen=f"Its cell raised {error}. {outcome.seen}")
 
 
 @dataclass

@@ -20,6 +20,7 @@ PROSE_STUB = "YOUR ANSWER HERE"
 Stamps = dict[Path, tuple[int, int]]  # a file -> its time and size, which change when it is saved
 
 
+@lru_cache(maxsize=1024)
 def signature(source: str) -> int:
     """Stands for a cell's text, whatever its spacing."""
     return zlib.crc32("".join(source.split()).encode(errors="replace"))

@@ -25,6 +25,7 @@ class CellRun:
     source: str
     stamps: Stamps = field(default_factory=dict)  # of the notebook, as the cell started
     values: dict[str, Any] = field(default_factory=dict)
+    error: str = ""  # the name of the exception that stopped it
     checked_next: str = ""  # the first question that looked at figures after the cell had drawn
 
 
@@ -95,7 +96,9 @@ class Memory:
         changed = {
             name for name in names if now.get(name, DELETED) is not before.get(name, DELETED)
         }
-        if result is None or result.success:
+        if result and not result.success:
+            run.error = type(result.error_before_exec or result.error_in_exec).__name__
+        else:
             # Setting a name to the value that it has already changes nothing that can be seen.
             changed |= self._names_assigned(run.source) & names
         run.values = {name: now.get(name, DELETED) for name in changed}

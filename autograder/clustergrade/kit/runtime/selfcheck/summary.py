@@ -7,13 +7,18 @@ from .view import View
 
 
 def in_words(numbers: list[int]) -> str:
-    """Such as "Question 4", "Questions 1 to 4" or "Questions 1, 2 and 5"."""
-    *others, last = numbers
-    if not others:
-        return f"Question {last}"
-    if len(numbers) > 2 and last - others[0] == len(others):
-        return f"Questions {others[0]} to {last}"
-    return f"Questions {', '.join(map(str, others))} and {last}"
+    """Such as "Question 4", "Questions 1 to 4" or "Questions 1, 2 and 5 to 8"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts = []
+    for run in runs:
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)
+    listed = parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+    return f"Question {listed}" if len(numbers) == 1 else f"Questions {listed}"
 
 
 def summary_lines(verdicts: list[Verdict], layout: Layout, view: View) -> list[Line]:
@@ -25,6 +30,8 @@ def summary_lines(verdicts: list[Verdict], layout: Layout, view: View) -> list[L
         if not task.prose:
             verdict = by_id[task.id]
             (style, text), *details = verdict_lines(verdict.question, verdict.outcomes, brief=True)
+            if style == "blank" and not any(outcome.passed for outcome in verdict.outcomes):
+                details = []  # they would only list its names
             if style == "later" or (style == "pass" and verdict.question.form_only):
                 marked_later.append(task.number)
         elif task.has_points:

@@ -69,6 +69,15 @@ class View:
             differences[name] = chosen[-1].values[name] if chosen else DELETED
         return differences
 
+    def error_under(self, question: str) -> str:
+        """The name of the exception that stopped one of the student's cells there, if any did."""
+        for run, place in self._places.items():
+            is_theirs = place and place.question == question and place.role != "given"
+            # A stub that is called is a blank, and not a mistake.
+            if is_theirs and run.error not in ("", "NotImplementedError"):
+                return run.error
+        return ""
+
     def _is_below(self, run: CellRun, question: str | None) -> bool:
         place, tasks = self._places[run], self._layout.tasks
         if question is None or place is None or not place.question:
