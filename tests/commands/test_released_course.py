@@ -2,16 +2,18 @@
 
 import json
 import sqlite3
+import sys
 import tarfile
 from contextlib import closing
 
 import pytest
 
+from clustergrade.commands.build import build
 from clustergrade.commands.report import write_report
 from clustergrade.gradebook.mark_store import MarkStore
 from clustergrade.pages.marking.views import MarkingViews
 from downloads import CANVAS, CANVAS_SHEET, Lms
-from helpers import DATA, CourseFolder, run
+from helpers import DATA, KMEANS, CourseFolder, run
 
 STORED = DATA / "format-1"
 RECORDED = json.loads((STORED / "recorded.json").read_text())
@@ -80,3 +82,12 @@ def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
     assert lms.totals() == RECORDED["totals"]
     assert "2 unchanged" in lms.take(CANVAS).headline
     assert "4.9" in lms.export(CANVAS_SHEET)  # 20 of 102, on a column out of 25
+
+
+def test_its_own_checks_build_with_todays_kit(released):
+    remarks = build(*released.opened, released.sandbox)
+    assert len(remarks) == 2
+    assert all("a typed number will not follow" in remark for remark in remarks)
+    script = f"from labkit import check\n{KMEANS}\ncheck('kmeans')"
+    said = run(sys.executable, "-c", script, cwd=released.path / "release/clustering").stdout
+    assert "kmeans: passed the self-check" in said

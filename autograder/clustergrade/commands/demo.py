@@ -60,10 +60,13 @@ def _grade(folder: Path, name: str) -> None:
 
 
 def new_course(folder: Path) -> Course:
-    """Only an earlier demo is ever replaced."""
+    """Make a course in `folder`, which must be new, empty or an earlier demo's."""
     if (folder / _MARKER).exists():
         for path in folder.iterdir():
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
     elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} is not empty; give the demo a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -74,13 +77,11 @@ def new_course(folder: Path) -> Course:
 
 def sample_class(assignment: Assignment) -> dict[str, bytes]:
     """The notebook of each student in the assignment's `demo.toml`."""
-    solved = assignment.solved
-    solved = {id: unmarked(source) for id, source in solved.items()}
+    solved = {id: unmarked(source) for id, source in assignment.solved.items()}
     variants = {(each.question, each.name): each.source for each in read_variants(assignment)}
+    students = tomllib.loads((assignment.folder / "demo.toml").read_text("utf-8"))
     notebooks = {}
-    for student, choices in tomllib.loads(
-        (assignment.folder / "demo.toml").read_text("utf-8")
-    ).items():
+    for student, choices in students.items():
         answers = {} if choices.pop("blank", False) else dict(solved)
         answers |= {question: variants[question, name] for question, name in choices.items()}
         notebooks[student] = to_bytes(notebook(assignment.worksheet, answers))

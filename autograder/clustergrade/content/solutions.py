@@ -10,7 +10,7 @@ from .worksheet import KIT, Task, Worksheet, fill_blanks, is_blank
 
 
 def _marked(code: str) -> str:
-    """With these markers even stock `nbgrader generate_assignment` releases no solution."""
+    """Wrap a solution in markers, so that even stock `nbgrader generate_assignment` removes it."""
     return f"### BEGIN SOLUTION\n{code}\n### END SOLUTION"
 
 

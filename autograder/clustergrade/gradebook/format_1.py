@@ -40,7 +40,9 @@ def migrated(old: Json) -> Json:
     new: Json = old | {"unplaced": old["whole"], "flags": [], "questions": {}}
     obstacle = old["ungraded"]
     for id, question in old["questions"].items():
-        sentence, flags = "" if old["ungraded"] else question["review"], []
+        # Work that could not be graded had that one cause repeated under every question.
+        sentence = "" if old["ungraded"] else question["review"]
+        flags = []
         if sentence.endswith(_KEPT):
             obstacle = sentence.removesuffix(_KEPT)
         elif found := _matched(sentence, _OF_THE_SUBMISSION):

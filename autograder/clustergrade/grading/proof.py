@@ -29,7 +29,10 @@ def grade_answers(
 
 
 def prove(assignment: Assignment, launcher: Launcher) -> None:
-    """A question with no points is left out, since withdrawing it is one way to get past a fault."""
+    """Raise `UserError` unless the model answers earn everything.
+
+    A question with no points is left out, since withdrawing it is one way to get past a fault.
+    """
     asked = [task.id for task in assignment.worksheet.tasks if task.points and not task.prose]
     result = grade_answers(assignment.solved, asked, assignment, launcher)
     failed = [id for id in asked if result.questions[id].fraction < 1]
@@ -37,9 +40,10 @@ def prove(assignment: Assignment, launcher: Launcher) -> None:
         return
     first = result.questions[failed[0]]
     flags = [result.obstacle] if result.obstacle else first.flags
-    why = [f"{each.for_staff}." for each in flags] or [
-        o.seen for o in distinct_faults(first.outcomes)
-    ]
+    if flags:
+        why = [f"{flag.for_staff}." for flag in flags]
+    else:
+        why = [outcome.seen for outcome in distinct_faults(first.outcomes)]
     which = "The model answers" if result.obstacle else f"The model answers to {', '.join(failed)}"
     installed = ", ".join(f"{name} {version}" for name, version in versions().items())
     raise UserError(

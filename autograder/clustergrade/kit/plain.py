@@ -34,6 +34,7 @@ class _TooLarge(Exception):
 
 
 def encode(value: object) -> Any:
+    """The value as data that JSON can hold. Anything too large or not plain becomes `Opaque`."""
     room = MAX_ITEMS
 
     def walk(item: Any, depth: int) -> Any:
@@ -106,7 +107,7 @@ def describe(value: object) -> str:
         case np.ndarray():
             return f"an array of shape {value.shape}"
         case list() | dict():
-            return f"a collection of {len(value)} item{'s' * (len(value) != 1)}"
+            return f"a collection of {len(value)} {'item' if len(value) == 1 else 'items'}"
         case Opaque(name):
             return f"an object of type {name}"
         case float():

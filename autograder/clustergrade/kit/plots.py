@@ -27,6 +27,7 @@ class Scatter:
     def groupings(self, k: int) -> Iterator[np.ndarray]:
         """Each split of the rows into `k` styles, with -1 where a spot has several."""
         for groups in self.styles:
+            # A style that every point has, such as a grey layer underneath, splits nothing.
             groups = [group for group in groups if len(group) < len(set(self.spots))]
             if len(groups) == k:
                 member = np.array([np.isin(self.spots, list(group)) for group in groups])
@@ -44,22 +45,29 @@ def scatter_of(panel: Panel, X: np.ndarray) -> Scatter | None:
     if len(panel.marks) < 2:
         return None
     slack = 1e-5 * np.abs(X).max()
-    drawn = [np.sort(panel.marks[:, axis]) for axis in (0, 1)]
-    on_axis = [[_among(column, values, slack) for column in X.T] for values in drawn]
+    xs, ys = np.sort(panel.marks[:, 0]), np.sort(panel.marks[:, 1])
+    # Ruling columns out one axis at a time is much quicker than trying every pair in full.
+    may_be_across = [_among(column, xs, slack) for column in X.T]
+    may_be_up = [_among(column, ys, slack) for column in X.T]
     for across, up in permutations(range(X.shape[1]), 2):
-        if not (on_axis[0][across] and on_axis[1][up]):
+        if not (may_be_across[across] and may_be_up[up]):
             continue
+        # Holding each pair as one complex number lets `unique` find the rows that coincide.
         points, spots = np.unique(X[:, across] + 1j * X[:, up], return_inverse=True)
         at = marks_at(panel, np.column_stack([points.real, points.imag]), slack)
-        if len(np.unique(at[at >= 0])) == len(points):
-            colour, shape = panel.marks[at >= 0, 2:4].T
-            keys = (colour, shape, colour + 1j * shape)
-            styles = [
-                [frozenset(at[at >= 0][key == each].tolist()) for each in np.unique(key)]
-                for key in keys
-            ]
-            return Scatter((across, up), spots, styles)
+        on_a_point = at >= 0
+        if len(np.unique(at[on_a_point])) == len(points):
+            return Scatter((across, up), spots, _styles(panel.marks[on_a_point], at[on_a_point]))
     return None
+
+
+def _styles(marks: np.ndarray, spots: np.ndarray) -> list[list[frozenset[int]]]:
+    """The spots that the marks are on, grouped by colour, by shape, and by both together."""
+    colour, shape = marks[:, 2], marks[:, 3]
+    return [
+        [frozenset(spots[style == value].tolist()) for value in np.unique(style)]
+        for style in (colour, shape, colour + 1j * shape)
+    ]
 
 
 def shows_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
@@ -86,6 +94,7 @@ def shows_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
 
 
 def _among(wanted: np.ndarray, ordered: np.ndarray, slack: float) -> bool:
+    """Whether each `wanted` value is within `slack` of one in the sorted array `ordered`."""
     index = np.searchsorted(ordered, wanted - slack).clip(max=len(ordered) - 1)
     return bool((np.abs(ordered[index] - wanted) <= slack).all())
 

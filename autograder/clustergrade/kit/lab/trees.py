@@ -42,13 +42,15 @@ def plot_tree(
         ax=ax,
         labels=None if labels is None else list(labels),
         link_color_func=lambda _: "0.25",
-        leaf_rotation=90 * (n > 12),
+        leaf_rotation=90 if n > 12 else 0,
         leaf_font_size=9,
     )["leaves"]
     ax.set_ylabel("distance")
     if clusters is not None and k:
-        heights = np.r_[0, Z[:, 2], 1.06 * Z[:, 2].max()]
-        top = max(heights[: n - int(k) + 1].max(), heights[n - int(k) : n - int(k) + 2].mean())
+        # The boxes reach halfway from the last merge that is kept to the first that is cut. Under
+        # centroid linkage an earlier merge may be higher than that, and must be inside too.
+        heights, kept = np.r_[0, Z[:, 2], 1.06 * Z[:, 2].max()], n - int(k)
+        top = max(heights[: kept + 1].max(), heights[kept : kept + 2].mean())
         for cluster in range(int(k)):
             places = np.flatnonzero(clusters[leaves] == cluster)  # leaf i is at 10 i + 5
             colour = f"C{cluster}"

@@ -4,7 +4,7 @@ from base64 import b64encode
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...content.assignment import Assignment
 from ...content.solutions import unmarked
@@ -15,6 +15,7 @@ from ...gradebook.course import Course
 from ...gradebook.folders import Folders
 from ...gradebook.manual import Entry, ManualMarks
 from ...gradebook.mark_store import MarkStore
+from ...gradebook.store import Stored
 from ...grading.scores import (
     flags_held_by,
     is_flagged,
@@ -32,6 +33,18 @@ Json = dict[str, Any]
 MAX_ATTACHED = 20 * MB  # of one student's files, in one page
 
 
+class _SameCard(NamedTuple):
+    words: str
+    marking: object
+    owner: str  # empty unless the card cannot be shared
+
+
+def _needs_own_card(answer: str, result: Result) -> bool:
+    """The same words may point to different pictures, files or notes, or come with a flag."""
+    has_other_notes = result.notes not in answer
+    return "![" in answer or has_other_notes or bool(result.unmarked_files or result.flags)
+
+
 class MarkingViews:
     def __init__(self, course: Course, assignment: Assignment, mark_store: MarkStore) -> None:
         self.assignment, self._course, self._mark_store = assignment, course, mark_store
@@ -39,7 +52,7 @@ class MarkingViews:
         self._folders = partial(Folders.of, course, assignment.name)
         self._tasks = {task.id: task for task in assignment.worksheet.tasks}
         self._models = assignment.solved
-        self._cache: dict[str, tuple[str, Result]] = {}
+        self._cache: dict[str, Stored] = {}
         if not self._results():
             raise UserError(
                 f"Nothing has been graded yet; run `clustergrade grade {assignment.name}` first."
@@ -47,13 +60,11 @@ class MarkingViews:
 
     def _results(self) -> dict[str, Result]:
         keys = self._mark_store.keys()
-        stale = [
-            student for student, key in keys.items() if self._cache.get(student, ("",))[0] != key
-        ]
-        for student in stale:
-            if stored := self._mark_store.stored(student):
-                self._cache[student] = (stored.key, stored.result)
-        return {student: self._cache[student][1] for student in keys}
+        for student, key in keys.items():
+            is_current = student in self._cache and self._cache[student].key == key
+            if not is_current and (stored := self._mark_store.stored(student)):
+                self._cache[student] = stored
+        return {student: self._cache[student].result for student in keys}
 
     def overview(self) -> Json:
         waiting, flagged = self._mark_store.waiting()
@@ -71,11 +82,11 @@ class MarkingViews:
         return {"tasks": tasks, "flagged": flagged}
 
     def first_view(self) -> str:
-        tasks = [task for task in self.overview()["tasks"] if task["prose"]]
-        return next(
-            (f"question:{task['id']}" for task in sorted(tasks, key=lambda task: not task["left"])),
-            "review",
-        )
+        """The first written question with answers left to mark, or else the first, or the flags."""
+        written = [task for task in self.overview()["tasks"] if task["prose"]]
+        unfinished = [task for task in written if task["left"]]
+        candidates = unfinished or written
+        return f"question:{candidates[0]['id']}" if candidates else "review"
 
     def cards(self, view: str) -> Json:
         """`view` is "review", "student:ID" or "question:ID"."""
@@ -120,27 +131,18 @@ class MarkingViews:
         if not self._tasks[question].prose:
             lowest_first = sorted(entries, key=lambda student: entries[student].mark.automatic or 0)
             return [self.card(question, {student: entries[student]}) for student in lowest_first]
-        groups: dict[tuple[str, object, str], dict[str, Entry]] = {}
+        # Students share a card if they wrote the same words and have the same mark so far.
+        groups: dict[_SameCard, dict[str, Entry]] = {}
         for student, entry in sorted(entries.items()):
             result = results[student]
             answer = result.questions[question].answer
             if answer or result.unmarked_files or entry.mark.manual is not None:
-                # The same words may point to different pictures, files or notes.
-                is_alone = (
-                    "![" in answer
-                    or result.unmarked_files
-                    or result.notes not in answer
-                    or result.flags
-                )
-                alone = student if is_alone else ""
-                groups.setdefault(
-                    (" ".join(answer.split()), (entry.decision, entry.mark), alone), {}
-                )[student] = entry
+                owner = student if _needs_own_card(answer, result) else ""
+                key = _SameCard(" ".join(answer.split()), (entry.decision, entry.mark), owner)
+                groups.setdefault(key, {})[student] = entry
         members = list(groups.values())
-        return [
-            self.card(question, members[index])
-            for index in similar_together([key[0] for key in groups])
-        ]
+        order = similar_together([key.words for key in groups])
+        return [self.card(question, members[index]) for index in order]
 
     def _queue(self) -> list[Json]:
         cards = []
@@ -161,10 +163,12 @@ class MarkingViews:
     def _unmarked_files(self, student: str, result: Result) -> dict[str, str]:
         """Each file that only a person can read, in base64 if it is small enough for the page."""
         found = dict.fromkeys(result.unmarked_files, "")
+        if not found:
+            return {}
         others = set_aside(self._course, self.assignment.name, student)
         folders = {"": self._folders(student).submitted} | {f"{a.name}/": a.folder for a in others}
         room = MAX_ATTACHED
-        for prefix, folder in folders.items() if found else ():
+        for prefix, folder in folders.items():
             with suppress(Unreadable):
                 for file in read_files(folder):
                     if prefix + file.name in found and len(file.data) <= room:
@@ -179,35 +183,28 @@ class MarkingViews:
             raise KeyError(student)
         result = stored.result
         saved = read_submission(self._folders(student).notebook, self.assignment)
-        beside = (
-            self.assignment.rubrics[question].beside if question in self.assignment.rubrics else []
-        )
-        prompts = [
-            cell.source
-            for cell in worksheet.cells
-            if cell.question == question and cell.kind == "text"
+        rubric = self.assignment.rubrics.get(question)
+        texts = [
+            cell for cell in worksheet.cells if (cell.question, cell.kind) == (question, "text")
         ]
-        reasons = reasons_for(
-            task, self.marks.entries(question, student)[student].mark, worksheet, result
-        )
-        shown = flags_held_by(task, worksheet, result) if reasons else []
+        _heading, _, prompt = (texts[-1].source if texts else "").partition("\n")
+        mark = self.marks.entries(question, student)[student].mark
+        reasons = reasons_for(task, mark, worksheet, result)
+        among_reasons = flags_held_by(task, worksheet, result) if reasons else []
         flags = submission_flags(worksheet, result) + question_flags(task, result)
-        return {
-            "html": templates("marking")
-            .get_template("work.html")
-            .render(
-                task=task,
-                result=result,
-                saved=saved,
-                reasons=reasons,
-                other_flags=[each.for_staff for each in flags if each not in shown],
-                files=self._unmarked_files(student, result) if task.prose or reasons else {},
-                notes=result.notes
-                if task.prose and result.notes not in result.questions[question].answer
-                else "",
-                verdict="" if task.prose else verdict(task, result),
-                prompt="".join(prompts[-1:]).partition("\n")[2],
-                model=unmarked(self._models[question]),
-                beside=[self._tasks[id] for id in beside],
-            )
-        }
+        has_other_notes = task.prose and result.notes not in result.questions[question].answer
+        page = templates("marking").get_template("work.html")
+        html = page.render(
+            task=task,
+            result=result,
+            saved=saved,
+            reasons=reasons,
+            other_flags=[flag.for_staff for flag in flags if flag not in among_reasons],
+            files=self._unmarked_files(student, result) if task.prose or reasons else {},
+            notes=result.notes if has_other_notes else "",
+            verdict="" if task.prose else verdict(task, result),
+            prompt=prompt,
+            model=unmarked(self._models[question]),
+            beside=[self._tasks[id] for id in rubric.beside] if rubric else [],
+        )
+        return {"html": html}

@@ -153,7 +153,7 @@ class Kernel:
         return found
 
     def _snapshot(self, figure: Figure) -> None:
-        """A script may clear a figure once it is saved."""
+        """Read a figure as it is saved, since a script may clear it straight afterwards."""
         self._drawn.append((self._cell, encode(read_figure(figure))))
 
     def serve(
@@ -196,15 +196,20 @@ class Kernel:
         if "statement" in order:
             return self._run(self._statements[order["statement"]][1], order["seconds"], prober)
         if "cells" in order:
-            drawn = [figure for cell, figure in self._drawn if cell in order["cells"]][-60:]
-            figures: list[Any] = []
-            read = (
-                encode(read_figure(each)) if isinstance(each, Figure) else each for each in drawn
-            )
-            return prober.attempt(lambda: figures.extend(read), order["seconds"]) or {
-                "figures": figures
-            }
+            return self._figures_of(order["cells"], order["seconds"], prober)
         return prober.answer(order)
+
+    def _figures_of(self, cells: list[int], seconds: float, prober: Prober) -> Message:
+        drawn = [figure for cell, figure in self._drawn if cell in cells][-60:]
+        figures: list[Any] = []
+
+        def read_all() -> None:
+            for figure in drawn:
+                is_snapshot = not isinstance(figure, Figure)
+                figures.append(figure if is_snapshot else encode(read_figure(figure)))
+
+        failure = prober.attempt(read_all, seconds)
+        return failure or {"figures": figures}
 
     def _run(self, code: types.CodeType, seconds: float, prober: Prober) -> Message:
         namespace, self._used_shell = prober.namespace, False
@@ -216,7 +221,7 @@ class Kernel:
 
 
 def _keep_watch(watcher: Watcher) -> None:
-    """Work that is handed to a thread is watched too, and the usual switches cannot stop it."""
+    """Watch work that is handed to a thread too, and disable the usual ways to stop tracing."""
     hook, settrace = watcher.entered, sys.settrace
     threading.settrace(hook)
     threading.settrace = sys.gettrace = _nothing
