@@ -80,7 +80,13 @@ def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
 
     lms = Lms(released)
     assert lms.totals() == RECORDED["totals"]
-    assert "2 unchanged" in lms.take(CANVAS).headline
+    # The download that was imported then, which holds the worksheet as it was.
+    as_imported = [
+        released.path / f"submitted/{id}/clustering/clustering.ipynb"
+        for id in ("aokafor", "0010204")
+    ]
+    download = CANVAS | dict(zip(CANVAS, [path.read_bytes() for path in as_imported], strict=False))
+    assert "2 unchanged" in lms.take(download).headline
     assert "4.9" in lms.export(CANVAS_SHEET)  # 20 of 102, on a column out of 25
 
 

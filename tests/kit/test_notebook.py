@@ -1,5 +1,6 @@
 """The worksheet in a student's own kernel, which `STUDENT_PYTHON` may name."""
 
+import itertools
 import json
 import random
 
@@ -73,24 +74,27 @@ def test_run_all_gets_past_errors_and_hangs_and_the_summary_is_true(one_file, tm
             "blobs-elbow-why": "Inertia always falls.",
             "iris-kmeans": SOLVED["iris-kmeans"],
             "dendrograms": "def oops(:",
-            "gmm-scatter": SOLVED["gmm-scatter"],
+            "linkage-why": "...",
+            "gmm-means-why": "...",
+            "gmm-scatter": "raise NotImplementedError()\n" + SOLVED["gmm-scatter"],
         },
     ).insert("assign-setup-1", IMPATIENT)
-    book.insert("gmm-scatter", "iris_model = cluster_means = None")  # reused, far below
+    book.insert("gmm-scatter", "iris_model.set_params(n_clusters=5).fit(X)")  # altered, far below
+    book.insert("gmm-scatter", "check = cluster_means = None")  # and two names are reused
     book.insert("linkage-why", "Single linkage chains.", markdown=True)
     # Another worksheet's kit lies beside it.
     write_folder(tmp_path / "labkit", released_kit(HIERARCHICAL))
     with Editor(book, tmp_path, "classic") as editor:
         replies = editor.run_all()
     summary = summary_of(replies, book)
-    assert "still running after 1 seconds" in replies["plot-clusters-tryout-1"].text
+    assert "had to be stopped" in replies["plot-clusters-tryout-1"].text
     assert "setosa" in replies["iris-kmeans-tryout-1"].text
     for line in [
         "4 of 19 passed.",
         "Not right yet: Questions 1, 4, 7 and 16.",
         "Blank or unfinished: Questions 3, 5, 8, 11 to 15, 17 and 19 to 22.",
         "Answered, and marked only after hand-in: Questions 6, 9 and 18.",
-        "Its cell raised ZeroDivisionError.",
+        "Its cell raised ZeroDivisionError: division by zero.",
         "read from work.ipynb",
     ]:
         assert line in summary
@@ -110,6 +114,7 @@ def pair(across, up):
 
 
 FIT = "labels = KMeans(3, n_init=10, random_state=0).fit_predict(X)"
+CELL_NUMBERS = itertools.count()
 START = ["assign-setup-1", "iris-scatter-setup-1", "iris-scatter"]
 
 
@@ -118,14 +123,13 @@ class Student:
 
     def __init__(self, editor, graded):
         self.editor, self.book, self._graded, self.added = editor, editor.book, graded, []
-        self._count = 0
 
-    def add(self, after, source):
-        self._count += 1
-        cell = plain_cell(f"added-{self._count}", source, markdown=False)
+    def add(self, after, source, run=True):
+        cell = plain_cell(f"added-{next(CELL_NUMBERS)}", source, markdown=False)
         self.book.cells.insert(self.book.cells.index(self.book[after]) + 1, cell)
         self.added.append(cell["id"])
-        assert self.editor.run(cell["id"]).ok
+        if run:
+            assert self.editor.run(cell["id"]).ok
         return cell["id"]
 
     def move(self, id, after):
@@ -166,6 +170,7 @@ def student(editor, graded):
     yield student
     for id in list(student.added):
         student.delete(id)
+    editor.save()
 
 
 def test_a_plot_in_an_added_cell_counts_until_the_cell_is_deleted(student):
@@ -198,6 +203,32 @@ def test_an_answer_or_a_helper_goes_with_its_cell(student):
     student.delete(better)
     assert not student.passes("inertia")
     assert "wrong-inertia" in student.said
+
+
+def test_it_says_when_the_kernel_is_behind_the_notebook(student):
+    helper = student.add("iris-scatter-setup-1", "columns = 2, 3")
+    student.type("iris-scatter", f"{FIT}\n{pair(0, 1)}\n{pair('columns[0]', 'columns[1]')}")
+    assert student.passes("iris-scatter")
+    student.delete(helper)
+    assert not student.passes("iris-scatter")
+    assert "`columns` was set by code that has since been deleted" in student.said
+
+    student.type("iris-scatter", f"{FIT}\n{pair(0, 1)}\n{pair(2, 3)}")
+    student.book.prefix("iris-scatter", "# A comment changes nothing.")
+    student.editor.save()
+    assert student.passes("iris-scatter")
+    student.book.answer("iris-scatter", f"{FIT}\n{pair(3, 1)}")
+    student.editor.save()
+    assert not student.passes("iris-scatter")
+    assert student.said.startswith("iris-scatter: needs running again")
+
+
+def test_a_cell_that_is_cut_and_pasted_keeps_its_plot(student):
+    source = f"{pair(0, 1)}\n{pair(2, 3)}"
+    student.delete(student.add("iris-scatter", source))
+    student.add("check-iris-scatter", source, run=False)
+    student.editor.save()
+    assert student.passes("iris-scatter")
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -264,7 +295,7 @@ def test_with_no_threads_it_still_checks_and_still_stops_a_hang(tmp_path):
     assert "kmeans: passed" in said
     assert "`inertia` did not finish" in said
     assert "hands the work to `KMeans` from sklearn" in said
-    assert "still running" in said
+    assert "had to be stopped" in said
     assert "Written answers, to look over yourself: Questions 9, 15, 18 and 21." in said
 
 

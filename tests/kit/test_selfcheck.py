@@ -34,7 +34,7 @@ def test_verdicts_are_plain_text(script):
     )
     assert text.startswith("kmeans: passed the self-check\n  ok: Your own code returns")
     assert "Marked after hand-in: the same checks on other data." in text
-    assert "inertia: not right yet\n  wrong-inertia: Given `X = [[" in text
+    assert "inertia: not right yet (Question 3)\n  wrong-inertia: Given `X = [[" in text
     assert "assign: not answered yet" in text
     assert "1 of 19 passed. This is not a mark.\nNot right yet: Question 3.\n" in text
 

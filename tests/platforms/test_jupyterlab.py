@@ -71,7 +71,7 @@ def test_run_all_and_an_added_cell(lab):
     summary = lab.locator(".jp-CodeCell").last
     expect(summary).to_contain_text("1 of 19 passed", timeout=120_000)
     expect(summary).to_contain_text("Answered, and marked only after hand-in: Question 9.")
-    expect(lab.get_by_text("was still running after 15 seconds")).to_be_visible()
+    expect(lab.get_by_text("had to be stopped")).to_be_visible()
     expect(lab.locator(".jp-RenderedSVG img")).to_be_visible()
 
     check = lab.locator(".jp-CodeCell", has_text='check("iris-scatter")')

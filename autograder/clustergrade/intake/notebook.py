@@ -157,7 +157,7 @@ def _cell(cell: Any) -> RawCell:
     source = _string(_get(cell, "source"))
     outputs, attached = _outputs(cell), _get(cell, "attachments")
     failed = any(_get(output, "output_type") == "error" for output in outputs)
-    # The kit stops a cell at its stub with a notice, and not with an error.
+    # The kit hides the errors of a cell that still has its stub.
     failed = failed or bool(_STUB.search(source))
     bundles = [_get(output, "data") for output in outputs]
     if isinstance(attached, dict):

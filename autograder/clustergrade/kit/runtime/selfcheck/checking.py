@@ -17,10 +17,9 @@ from .judging import Judge, Verdict
 from .layout import Layout
 from .memory import Memory
 from .showing import show
-from .stubs import QuietStubs
-from .summary import summary_lines
+from .stubs import KeepGoing
+from .summary import lines_for, summary_lines
 from .undisturbed import notebook_shell, undisturbed
-from .verdicts import Line, verdict_lines
 from .view import View
 
 # `build` adds this module to the copy of the kit that students get.
@@ -32,7 +31,7 @@ def _start_watching() -> Memory | None:
     if not importlib.util.find_spec(_RELEASE):
         return None
     if shell := notebook_shell():
-        shell.ast_transformers.append(QuietStubs())
+        shell.ast_transformers.append(KeepGoing())
     return Memory(shell)
 
 
@@ -63,16 +62,30 @@ def check(question: str | None = None) -> None:
     if question and verdicts[0].wanted_figures:
         _memory.note_check_of_figures(question)
 
-    faults = [fault for verdict in verdicts for fault in distinct_faults(verdict.outcomes)]
+    _keep_what_passed(_memory, view, verdicts)
     if question:
-        lines = list(verdict_lines(questions[question], verdicts[0].outcomes, brief=False))
+        lines = list(lines_for(verdicts[0], view, brief=False))
+        faults = distinct_faults(verdicts[0].outcomes)
         pictures = [fault.picture for fault in faults if fault.picture]
     else:
         lines, pictures = summary_lines(verdicts, layout, view), []
-    lines += _on_orphans(view, " ".join(fault.seen for fault in faults))
     if mode == "validate" and not _all_passed(verdicts):
         raise PlainError("\n".join(text for _, text in lines))
     show(lines, pictures)
+
+
+def _keep_what_passed(memory: Memory, view: View, verdicts: list[Verdict]) -> None:
+    """A later question's code may alter an object, but the grader has judged it before then."""
+    if not notebook_shell():  # a script has no cells to tell what has changed
+        return
+    for verdict in verdicts:
+        id = verdict.question.id
+        runs = view.runs_up_to(id)
+        rests_on_nothing_below = runs == view.runs_up_to(None)
+        if verdict.passed and rests_on_nothing_below:
+            memory.passed[id] = (verdict.outcomes, runs)
+        elif not verdict.passed and id in memory.passed and memory.passed[id][1] == runs:
+            verdict.outcomes, verdict.doubts = memory.passed[id][0], view.doubts(id, passed=True)
 
 
 def _all_passed(verdicts: list[Verdict]) -> bool:
@@ -102,13 +115,3 @@ def _judge(
     memory.forget([run for run in memory.runs if run not in runs])
     memory.last_set_by = last_set_by
     return verdicts
-
-
-def _on_orphans(view: View, complaints: str) -> list[Line]:
-    """A name that the student can still print would otherwise seem to be wrongly called missing."""
-    cause = "was set by code that has since been deleted or changed, so the grader will not have it"
-    return [
-        ("detail", f"  `{name}` {cause}.")
-        for name in sorted(view.orphans)
-        if f"`{name}`" in complaints or f"'{name}'" in complaints
-    ]

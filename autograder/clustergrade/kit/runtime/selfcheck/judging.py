@@ -1,7 +1,7 @@
 """Running the self-checks on a `View` of the notebook."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ class Verdict:
     question: Question
     outcomes: list[Outcome]
     wanted_figures: bool
+    doubts: list[str] = field(default_factory=list)  # why a fresh run may differ
 
     @property
     def passed(self) -> bool:
@@ -60,6 +61,8 @@ class Judge:
             )
             for match in strays.matches():
                 verdicts[match.question] = self._judge(match.question, match.figures)
+        for id in chosen:
+            verdicts[id].doubts = self._view.doubts(id, verdicts[id].passed)
         return [verdicts[id] for id in chosen]
 
     def _may_gain_from_a_stray(self, verdict: Verdict) -> bool:

@@ -7,6 +7,7 @@ cell is, it has to read the notebook itself.
 import importlib
 import json
 import os
+import re
 import sys
 import zlib
 from collections.abc import Collection
@@ -17,6 +18,8 @@ from pathlib import Path
 from typing import Any
 
 PROSE_STUB = "YOUR ANSWER HERE"
+MAX_NOTEBOOKS = 20
+_STARTED_IN = Path.cwd()  # the student may change folder later
 Stamps = dict[Path, tuple[int, int]]  # a file -> its time and size, which change when it is saved
 
 
@@ -24,6 +27,12 @@ Stamps = dict[Path, tuple[int, int]]  # a file -> its time and size, which chang
 def signature(source: str) -> int:
     """Stands for a cell's text, whatever its spacing."""
     return zlib.crc32("".join(source.split()).encode(errors="replace"))
+
+
+@lru_cache(maxsize=1024)
+def code_signature(source: str) -> int:
+    """As `signature`, but a line that is only a comment changes nothing."""
+    return signature(re.sub(r"(?m)^[ \t]*#.*", "", source))
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,7 @@ class Placed:
     is_code: bool
     question: str
     role: str
+    is_untouched: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,7 +104,9 @@ class Layout:
             role = _role(given, source) if given else "own"
             if role == "own" and not last.question:
                 role = "loose"
-            placed.append(Placed(id, source, cell["cell_type"] == "code", last.question, role))
+            is_code = cell["cell_type"] == "code"
+            is_untouched = given is not None and given.signature == signature(source)
+            placed.append(Placed(id, source, is_code, last.question, role, is_untouched))
         return placed
 
     def read_copy(self, namespace: dict[str, Any], has_run: Collection[str]) -> Copy | None:
@@ -119,15 +131,19 @@ def _role(given: Given, source: str) -> str:
 
 
 def notebook_stamps(namespace: dict[str, Any]) -> Stamps:
-    """The file that the editor says is open or, failing that, each one here, the newest first."""
-    named = namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME") or ""
+    """The notebooks that may be the open one: first any that the editor names, then the newest.
+
+    The editor gives the name only once, so it is out of date if the file has been renamed.
+    """
+    named = _STARTED_IN / (namespace.get("__vsc_ipynb_file__") or os.getenv("JPY_SESSION_NAME", ""))
     stamps = {}
-    with suppress(OSError):
-        paths = [Path(named)] if Path(named).is_file() else Path().glob("*.ipynb")
-        for path in paths:
-            status = path.stat()
-            stamps[path.resolve()] = (status.st_mtime_ns, status.st_size)
-    return dict(sorted(stamps.items(), key=lambda item: item[1], reverse=True))
+    for path in [named, *_STARTED_IN.glob("*.ipynb")]:
+        with suppress(OSError):
+            if path.is_file():
+                status = path.stat()
+                stamps[path] = (status.st_mtime_ns, status.st_size)
+    likeliest = sorted(stamps, key=lambda path: (path == named, stamps[path]), reverse=True)
+    return {path: stamps[path] for path in likeliest[:MAX_NOTEBOOKS]}
 
 
 def _notebooks(namespace: dict[str, Any]) -> list[tuple[Path | None, Any]]:

@@ -13,6 +13,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from ..artists import Gallery
+from ..questions import Outcome
 from .layout import Stamps, notebook_stamps
 
 MAX_FIGURES = 200
@@ -25,7 +26,8 @@ class CellRun:
     source: str
     stamps: Stamps = field(default_factory=dict)  # of the notebook, as the cell started
     values: dict[str, Any] = field(default_factory=dict)
-    error: str = ""  # the name of the exception that stopped it
+    reads: set[str] = field(default_factory=set)  # outside its functions
+    error: str = ""  # the exception that stopped it, unless that was a stub's
     checked_next: str = ""  # the first question that looked at figures after the cell had drawn
 
 
@@ -36,12 +38,17 @@ class Memory:
         self._shell = shell
         self.runs: list[CellRun] = []
         self.last_set_by: dict[str, CellRun] = {}  # even if that run has since been replaced
+        self.deleted: set[str] = set()  # the ids of cells that the editor says have gone
+        # For a question whose check passed: its outcomes, and the runs that they rested on.
+        self.passed: dict[str, tuple[list[Outcome], list[tuple[CellRun, str]]]] = {}
         self.figures: list[tuple[CellRun, Figure]] = []
         self.gallery = Gallery(self._figure_made)
         self._before: dict[str, Any] | None = None  # the variables as the current cell started
         self._current = CellRun("", "")
         self.runs.append(self._current)
+        self.before_the_kit: list[str] = []  # the cells that ran before it could watch
         if shell:
+            self.before_the_kit = list(shell.history_manager.input_hist_raw)
             shell.events.register("pre_run_cell", self._cell_started)
             shell.events.register("post_run_cell", self._cell_finished)
 
@@ -78,8 +85,8 @@ class Memory:
         # JupyterLab sends each cell's id, and the ids of the cells that were deleted since.
         metadata = getattr(self._shell, "parent_header", {}).get("metadata") or {}
         id, source = str(metadata.get("cellId") or ""), info.raw_cell
-        deleted = metadata.get("deletedCells") or []
-        self.forget([run for run in self.runs if run.id in deleted])
+        self.deleted.update(metadata.get("deletedCells") or [])
+        self.deleted.discard(id)  # its deletion was undone
         # Without an id, a cell is known by its code.
         earlier = [run for run in self.runs if run.id == id and (id or run.source == source)]
         self.forget(earlier)
@@ -92,23 +99,26 @@ class Memory:
         before, now, run = self._before, self._shell.user_ns, self._current
         if before is None:  # it is the cell that imported the kit
             return
+        symbols = self._symbols(run.source)
+        run.reads = {each.get_name() for each in symbols if each.is_referenced()}
         names = {name for name in now.keys() | before.keys() if not name.startswith("_")}
         changed = {
             name for name in names if now.get(name, DELETED) is not before.get(name, DELETED)
         }
         if result and not result.success:
-            run.error = type(result.error_before_exec or result.error_in_exec).__name__
+            error = result.error_before_exec or result.error_in_exec
+            if not isinstance(error, NotImplementedError):
+                run.error = f"{type(error).__name__}: {error}"[:200].rstrip(":. ")
         else:
             # Setting a name to the value that it has already changes nothing that can be seen.
-            changed |= self._names_assigned(run.source) & names
+            changed |= names & {
+                each.get_name() for each in symbols if each.is_assigned() or each.is_imported()
+            }
         run.values = {name: now.get(name, DELETED) for name in changed}
         self.last_set_by.update(dict.fromkeys(changed, run))
         self._before = None
 
-    def _names_assigned(self, source: str) -> set[str]:
+    def _symbols(self, source: str) -> list[symtable.Symbol]:
         with suppress(SyntaxError, ValueError):
-            symbols = symtable.symtable(
-                self._shell.transform_cell(source), "", "exec"
-            ).get_symbols()
-            return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
-        return set()
+            return symtable.symtable(self._shell.transform_cell(source), "", "exec").get_symbols()
+        return []

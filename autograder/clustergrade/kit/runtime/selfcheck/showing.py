@@ -9,7 +9,15 @@ from ..stack import versions
 from .undisturbed import notebook_shell
 from .verdicts import Line
 
-_SIGNS = {"pass": "✓ ", "fail": "✗ ", "blank": "○ ", "later": "✎ ", "unseen": "? ", "total": ""}
+_SIGNS = {
+    "pass": "✓ ",
+    "fail": "✗ ",
+    "blank": "○ ",
+    "again": "↻ ",
+    "later": "✎ ",
+    "unseen": "? ",
+    "total": "",
+}
 _COLOURS = {"pass": "#2e8b46", "fail": "#d9432f"}
 
 

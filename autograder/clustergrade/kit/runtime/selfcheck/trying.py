@@ -25,7 +25,7 @@ def try_out(work: Callable[[], object]) -> None:
     except Stopped:
         if not _IS_RELEASED:
             raise
-        _give_up(f"it was still running after {SECONDS} seconds")
+        _give_up("it did not finish, and had to be stopped")
 
 
 def _give_up(why: str) -> None:

@@ -6,8 +6,13 @@ from ..questions import Outcome, Question, distinct_faults
 
 # The grader looks for these verdicts in the outputs that were saved, so they must not change.
 PASSED = "passed the self-check"
-NOT_PASSED = {"wrong": "not right yet", "begun": "not finished yet", "blank": "not answered yet"}
-Line = tuple[str, str]  # its style ("pass", "fail", "blank", "later" or "detail"), and its text
+NOT_PASSED = {
+    "wrong": "not right yet",
+    "begun": "not finished yet",
+    "blank": "not answered yet",
+    "stale": "needs running again",
+}
+Line = tuple[str, str]  # its style, such as "pass", "fail" or "detail", and its text
 
 
 def verdict_lines(question: Question, outcomes: list[Outcome], brief: bool) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """A notebook's variables and figures, as the grader would find them."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from types import FunctionType
 from typing import Any
@@ -7,8 +8,12 @@ from typing import Any
 from ...plain import encode
 from ..artists import read_figure
 from ..strays import Drawn
-from .layout import Copy, Layout, Placed, notebook_stamps, signature
+from .layout import Copy, Layout, Placed, code_signature, notebook_stamps
 from .memory import DELETED, CellRun, Memory
+
+
+def orphaned(name: str) -> str:
+    return f"`{name}` was set by code that has since been deleted or changed, so the grader will not have it."
 
 
 class View:
@@ -17,25 +22,33 @@ class View:
         has_run = [run.source for run in memory.runs if run.source]
         self.copy: Copy | None = layout.read_copy(namespace, has_run) if has_run else None
         self._stamps = notebook_stamps(namespace)
-        self.changed_since_run: list[Placed] = []
         # Each cell that is still in the notebook, with its place if that is known.
         self._places: dict[CellRun, Placed | None] = {}
         for run in memory.runs:
             found = self._find_in_copy(run)
-            if not found and run.source and self._was_saved_after(run):
-                continue
-            self._places[run] = found or layout.place(run.id, run.source)
-            is_different = found and signature(found.source) != signature(run.source)
-            if found and is_different and self._was_saved_after(run):
-                self.changed_since_run.append(found)
+            if found:
+                self._places[run] = found
+            elif run.id not in memory.deleted and not (run.source and self._was_saved_after(run)):
+                self._places[run] = layout.place(run.id, run.source)
+
+    @cached_property
+    def _code_cells(self) -> list[Placed]:
+        cells = self.copy.cells if self.copy else []
+        return [cell for cell in cells if cell.is_code and cell.id not in self._memory.deleted]
 
     def _find_in_copy(self, run: CellRun) -> Placed | None:
-        cells = [cell for cell in self.copy.cells if cell.is_code] if self.copy else []
-        for cell in cells:
+        """By its id or else by its code, since a cell that is cut and pasted gets a new id."""
+        if not run.source:
+            return None
+        for cell in self._code_cells:
             if run.id and cell.id == run.id:
                 return cell
-        code = signature(run.source)
-        alike = [cell for cell in cells if run.source and signature(cell.source) == code]
+        others = {other.id for other in self._memory.runs if other.id}
+        alike = [
+            cell
+            for cell in self._code_cells
+            if code_signature(cell.source) == code_signature(run.source) and cell.id not in others
+        ]
         if len({cell.question for cell in alike}) > 1:
             return Placed(run.id, run.source, True, "", "loose" if _is_added(alike[0]) else "given")
         return alike[0] if alike else None
@@ -48,10 +61,44 @@ class View:
         return self._stamps.get(self.copy.path) != run.stamps.get(self.copy.path)
 
     def cells_not_run(self) -> list[Placed]:
-        """Those that the student added, as last saved."""
+        """Of those that the student has written, as last saved."""
         have_run = self._places.values()
-        cells = self.copy.cells if self.copy else []
-        return [cell for cell in cells if cell.is_code and _is_added(cell) and cell not in have_run]
+        ran_unseen = set(map(code_signature, self._memory.before_the_kit))
+        return [
+            cell
+            for cell in self._code_cells
+            if not (
+                cell.is_untouched or cell in have_run or code_signature(cell.source) in ran_unseen
+            )
+        ]
+
+    def _own_runs(self, question: str) -> Iterator[tuple[CellRun, Placed]]:
+        for run, place in self._places.items():
+            if place and place.question == question and place.role != "given":
+                yield run, place
+
+    def doubts(self, question: str, passed: bool) -> list[str]:
+        """Why a fresh run of the notebook may not give the verdict that this kernel gives."""
+        doubts = []
+        for run, place in self._own_runs(question):
+            is_different = code_signature(place.source) != code_signature(run.source)
+            if is_different and self._was_saved_after(run):
+                doubts.append("Its code has changed since it ran. Run it, and check again.")
+            doubts += map(orphaned, sorted(run.reads & self.orphans))
+        # While some run is not in the saved file, that may hold an earlier version of its cell.
+        is_up_to_date = all(place for run, place in self._places.items() if run.source)
+        has_more = any(cell.question == question for cell in self.cells_not_run())
+        if has_more and is_up_to_date and not passed:
+            doubts.append("One of its cells has not been run. Run it, and check again.")
+        return list(dict.fromkeys(doubts))
+
+    def runs_up_to(self, question: str | None) -> list[tuple[CellRun, str]]:
+        """The runs of the student's own code, with their questions, but for any below this one."""
+        return [
+            (run, place.question if place else "")
+            for run, place in self._places.items()
+            if not (place and place.role == "given") and not self._is_below(run, question)
+        ]
 
     def variables_for(self, question: str | None) -> dict[str, Any]:
         """The names whose values the grader would find to be different, with those values.
@@ -70,13 +117,9 @@ class View:
         return differences
 
     def error_under(self, question: str) -> str:
-        """The name of the exception that stopped one of the student's cells there, if any did."""
-        for run, place in self._places.items():
-            is_theirs = place and place.question == question and place.role != "given"
-            # A stub that is called is a blank, and not a mistake.
-            if is_theirs and run.error not in ("", "NotImplementedError"):
-                return run.error
-        return ""
+        """The exception that stopped one of the student's cells there, if any did."""
+        errors = [run.error for run, _ in self._own_runs(question) if run.error]
+        return errors[0] if errors else ""
 
     def _is_below(self, run: CellRun, question: str | None) -> bool:
         place, tasks = self._places[run], self._layout.tasks
