@@ -25,6 +25,7 @@ _PASSED_ON = (
     "TEMP",
 )
 _PACKAGE = Path(__file__).resolve().parents[2]
+_MOST_JOBS_ON_WINDOWS = 61  # `ProcessPoolExecutor` refuses more there
 
 
 def _usable_cores() -> int:
@@ -135,6 +136,8 @@ class Sandbox:
         limits: Limits = Limits(),
     ) -> None:
         self.jobs = jobs or _usable_cores()
+        if sys.platform == "win32":
+            self.jobs = min(self.jobs, _MOST_JOBS_ON_WINDOWS)
         self.isolate = isolate
         self._parent = None
         requests = None
