@@ -1,6 +1,5 @@
 """`clustergrade demo`: a made-up class, taken through nbgrader's own exchange."""
 
-import shlex
 import shutil
 import sys
 import time
@@ -20,14 +19,14 @@ from ..content.notebooks import notebook, to_bytes
 from ..content.solutions import unmarked
 from ..content.variants import read_variants
 from ..core.errors import UserError
-from ..gradebook.course import QUIET, Course
+from ..gradebook.course import HAS_EXCHANGE, QUIET, Course
 from ..gradebook.globbing import plain_path
 from ..sandbox.host.launcher import Sandbox
 from .grade import grade
 from .init import init
 from .opening import chosen_assignments
 from .report import write_report
-from .terminal import say, show
+from .terminal import command_line, say, show
 
 _MARKER = ".clustergrade-demo"
 
@@ -37,10 +36,11 @@ def demo(folder: Path) -> None:
     assignments = chosen_assignments(None, course.root)
     for assignment in assignments:
         doing = "releasing, handing in and collecting through nbgrader's exchange"
-        say(f"{assignment.name}: {doing}", "bold")
+        say(f"{assignment.name}: {doing if HAS_EXCHANGE else 'handing in'}", "bold")
         pages = run_class(course, assignment, partial(_grade, folder, assignment.name))
         say()
-        say("Feedback was released and fetched. Open a page:", "bold")
+        done = "released and fetched" if HAS_EXCHANGE else "written"
+        say(f"Feedback was {done}. Open a page:", "bold")
         for page in pages:
             say(f"  {page}")
         say()
@@ -48,7 +48,7 @@ def demo(folder: Path) -> None:
         show(write_report(course, assignment))
     ran_as_module = sys.argv[0].endswith(".py")
     program = [sys.executable, "-m", "clustergrade"] if ran_as_module else sys.argv[:1]
-    command = shlex.join([*program, "mark", assignments[0].name, "--course", str(folder)])
+    command = command_line(*program, "mark", assignments[0].name, "--course", str(folder))
     say(f"To mark the written answers: {command}", "bold")
 
 
@@ -112,7 +112,7 @@ def run_class(
 ) -> list[Path]:
     """Release, hand in, collect, grade and give back. Returns the pages that the students get."""
     name, notebooks = assignment.name, sample_class(assignment)
-    if sys.platform == "win32":  # nbgrader's exchange refuses to run there
+    if not HAS_EXCHANGE:
         for student, work in notebooks.items():
             course.folder("submitted", name, student).mkdir(parents=True)
             (course.folder("submitted", name, student) / f"{name}.ipynb").write_bytes(work)
@@ -125,7 +125,7 @@ def run_class(
             _exchange(course, "Submit", name, student)
         _exchange(course, "Collect", name)
     grade_class()
-    if sys.platform != "win32":
+    if HAS_EXCHANGE:
         _exchange(course, "ReleaseFeedback", name)
         for student in notebooks:
             _exchange(course, "FetchFeedback", name, student)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..content.assignment import Assignment
 from ..core.errors import UserError
-from ..gradebook.course import Course
+from ..gradebook.course import HAS_EXCHANGE, Course
 from ..grading.pool import Pool
 from ..sandbox.host.launcher import Sandbox
 from .batch import open_writer
@@ -22,9 +22,9 @@ def grade(folder: Path, name: str, sandbox: Sandbox, force: bool, started: float
     if advice := upgrade_advice(course, folder):
         note(advice)
     if not (students := course.students(name)):
+        collect = f"`nbgrader collect {name}` or " if HAS_EXCHANGE else ""
         raise UserError(
-            f"There are no submissions of {name!r} yet; run `nbgrader collect {name}` "
-            "or `clustergrade import` first."
+            f"There are no submissions of {name!r} yet; run {collect}`clustergrade import` first."
         )
     waiting = partial(note, "Waiting for another run to finish.")
     with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:

@@ -1,7 +1,6 @@
 """`clustergrade init`: make an nbgrader course, join one, or bring one up to date."""
 
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -12,9 +11,9 @@ from ..content.loading import CONTENT_FOLDERS
 from ..core.errors import UserError
 from ..core.files import write_file
 from ..gradebook import hooks, permissions
-from ..gradebook.course import CONFIG_FILE, Course
+from ..gradebook.course import CONFIG_FILE, HAS_EXCHANGE, Course
 from .build import build, refuse_to_overwrite, write_notebooks
-from .terminal import note, say
+from .terminal import command_line, note, say
 
 _NEW_CONFIG = """\
 from pathlib import Path
@@ -37,7 +36,7 @@ def upgrade_advice(course: Course, opened_in: Path) -> str:
     # With no names, `init` would also add the shipped worksheets that the course does without.
     lacks_some = set(assignment_names(SHIPPED)) - set(assignment_names(course.root))
     names = assignment_names(course.root) if lacks_some else []
-    command = shlex.join(["clustergrade", "init", str(folder), *names])
+    command = command_line("clustergrade", "init", str(folder), *names)
     return f"This course's settings or permissions are out of date; run `{command}`."
 
 
@@ -50,7 +49,8 @@ def set_up_course(folder: Path, names: list[str] | None) -> None:
         return
     say(f"{folder} is ready, with: {', '.join(present)}.", "bold")
     say("The installed package holds the solutions, so keep it where students cannot read it.")
-    say(f"Next, in {folder}: `nbgrader release_assignment {(names or present)[0]}`.")
+    release = "nbgrader release_assignment" if HAS_EXCHANGE else "clustergrade handout"
+    say(f"Next, in {folder}: `{release} {(names or present)[0]}`.")
 
 
 def init(folder: Path, names: list[str] | None = None) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ..content.assignment import Assignment
 from ..core.notices import count
+from ..gradebook.course import HAS_EXCHANGE
 from ..pages.totals import has_any_score, histogram
 from .batch import Summary
 from .terminal import say
@@ -48,7 +49,7 @@ def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> No
     prose = [task.id for task in worksheet.tasks if task.prose]
     unmarked = sum(marks.questions[id].score is None for marks in marked for id in prose)
     say(f"Left to mark by hand: {count(unmarked, 'written answer') if unmarked else 'nothing'}.")
-    if summary.imported:
+    if summary.imported or not HAS_EXCHANGE:
         release = "`clustergrade export` and `clustergrade feedback`"
     else:
         release = f"`nbgrader release_feedback {assignment.name}`"

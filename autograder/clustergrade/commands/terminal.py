@@ -1,5 +1,8 @@
 """Printing to the terminal, without ever treating students' text as markup or control codes."""
 
+import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -15,6 +18,11 @@ _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stder
 def _inert(text: str) -> str:
     """Return the text as one line, with "?" for each character that a terminal would act on."""
     return "".join(each if each.isprintable() else "?" for each in text)
+
+
+def command_line(*words: str) -> str:
+    """Return a command to paste into this system's shell. Windows' does not take single quotes."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def say(text: str = "", style: str = "") -> None:

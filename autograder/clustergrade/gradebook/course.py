@@ -24,6 +24,8 @@ from ..core.files import umask
 
 CONFIG_FILE = "nbgrader_config.py"
 LOCK_FILE = ".clustergrade.lock"
+# nbgrader's commands that release, collect and give back work refuse to run on Windows.
+HAS_EXCHANGE = sys.platform != "win32"
 # nbgrader's classes are given this logger, which discards what they have to say.
 QUIET = logging.getLogger("clustergrade.nbgrader")
 QUIET.addHandler(logging.NullHandler())
