@@ -277,7 +277,10 @@ def main() -> None:
     except UserError as error:
         _stop(*error.args)
     except OSError as error:
-        _stop(f"{error.strerror or error}: {error.filename or 'while writing'}. {retry}")
+        problem = f"{error.strerror or error}: {error.filename or 'while writing'}."
+        if sys.platform == "win32" and isinstance(error, PermissionError):
+            problem += " Another program, such as Excel, may have it open."
+        _stop(f"{problem} {retry}")
     except Exception as error:
         if not type(error).__module__.startswith("sqlalchemy"):
             raise

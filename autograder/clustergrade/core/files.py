@@ -27,7 +27,13 @@ def _draft_of(path: Path, private: bool) -> Iterator[Path]:
     yield draft
     if path.exists() and not private:
         shutil.copymode(path, draft)
-    draft.replace(path)
+    try:
+        draft.replace(path)
+    except PermissionError as error:
+        # Windows replaces no file that is open or read-only, and deletes no read-only draft.
+        draft.chmod(0o600)
+        draft.unlink()
+        raise PermissionError(error.errno, error.strerror, str(path)) from None
 
 
 def write_file(path: Path, data: bytes, private: bool = False) -> None:
@@ -97,6 +103,19 @@ def write_folder(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) ->
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows takes this file name for a device, as it may "con" or "aux.py".
+
+    Which names it takes depends on its version, so the system is asked.
+    """
+    return os.path.abspath(name).startswith("\\\\.\\")
+
+
+def not_a_device(name: str) -> str:
+    """Return the file name, with "_" in front if this system would take it for a device."""
+    return f"_{name}" if is_device_name(name) else name
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import chain
 from pathlib import PurePosixPath
 
-from ..core.files import digest
+from ..core.files import digest, not_a_device
 from ..intake.folder import READ_BY_CODE, RECEIPTS
 from .archive import Entry
 from .roster_index import Sender
@@ -105,6 +105,6 @@ def shared_start(paths: Sequence[Sequence[str]]) -> tuple[str, ...]:
 
 
 def _storable(name: str) -> str:
-    """Return a name that Windows, macOS and Linux all accept. A long name keeps its end."""
+    """Return a name with only characters that every system accepts. A long name keeps its end."""
     name = re.sub(r'[\0-\x1f<>:"/\\|?*]', "_", unicodedata.normalize("NFC", name)).rstrip(". ")
-    return name.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore") or "_"
+    return not_a_device(name.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore") or "_")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from ..core.files import not_a_device
 from ..kit.runtime.ids import plain_id
 from .attempt import Attempt
 from .roster_index import ANONYMOUS, People, Person, Sender, System, squashed, words
@@ -54,7 +55,9 @@ def _lasting_ids(link: Link) -> list[tuple[System, str]]:
 
 
 def _as_folder_name(id: str) -> str:
-    return re.sub(r"[^\w@.-]+", "-", id).strip(".-")[:60] or "student"
+    # Windows drops a dot at the end of a name, and cutting a long id could leave one there.
+    name = re.sub(r"[^\w@.-]+", "-", id).strip(".-")[:60].rstrip(".")
+    return not_a_device(name or "student")
 
 
 def _id_without_roster(sender: Sender) -> str:
