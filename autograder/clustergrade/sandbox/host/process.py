@@ -1,6 +1,7 @@
 """The grader's end of one student process. It enforces the limits that the process cannot."""
 
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Mapping
@@ -10,10 +11,11 @@ from pathlib import Path
 import psutil
 
 from ...core.errors import UserError
+from ...core.files import is_device_name
 from ...kit.runtime.probes import Message
 from ...kit.runtime.timer import EXTENSION, MAX_EXTENSIONS
 from ..wire import HEADER, MAX_MESSAGE, Stop, frame, parse_reply
-from .launcher import Launcher
+from .launcher import Launcher, Limits
 
 POLL = 0.1  # seconds between checks of the limits
 GRACE = 1.0  # CPU seconds in which the process should have stopped itself
@@ -48,6 +50,8 @@ class StudentProcess:
             dir=launcher.scratch, ignore_cleanup_errors=True
         )
         for name, data in (files or {}).items():
+            if any(is_device_name(part) for part in name.split("/")):
+                continue
             with suppress(OSError):  # a name may be both a file and a folder inside an archive
                 Path(self._scratch.name, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(self._scratch.name, name).write_bytes(data)
@@ -55,6 +59,8 @@ class StudentProcess:
         self._buffer = bytearray()
         self._id = 0  # of the latest order, which its reply must repeat
         self.cpu_seconds = 0.0
+        self._thread_seconds = 0.0
+        self._most_memory: int | None = None
         self._channel = launcher.launch()
         self._orders = self._channel.dup()  # so that sending can have its own time-out
         self._orders.settimeout(IDLE_SECONDS)
@@ -66,6 +72,8 @@ class StudentProcess:
             # This reply alone can be trusted, because no student code has run yet.
             hello = self.ask(place | {"unpatched": launcher.unpatched, "seconds": 60})
             self._process = psutil.Process(hello["pid"])
+            if sys.platform != "linux":  # there, the process has put a limit on itself
+                self._most_memory = self._process.memory_info().rss + Limits().extra_memory
             self._update_cpu_seconds()
         except Lost:
             self.close()
@@ -129,9 +137,7 @@ class StudentProcess:
 
     def _enforce_limits(self) -> None:
         self._polled = time.monotonic()
-        # A process that is only waiting for a core counts as running, so a busy machine cannot
-        # make it look idle.
-        if self._process and self._process.status() == psutil.STATUS_SLEEPING:
+        if self._process and self._is_idle(self._process):
             self._idle_polls += 1
         self._update_cpu_seconds()
         if (
@@ -142,6 +148,21 @@ class StudentProcess:
             raise Lost(Stop.TIME)
         if _overfull(self._scratch.name):
             raise Lost(Stop.DISK)
+        limit = self._most_memory
+        if self._process and limit is not None and self._process.memory_info().rss > limit:
+            raise Lost(Stop.MEMORY)
+
+    def _is_idle(self, process: psutil.Process) -> bool:
+        if sys.platform == "win32":
+            # Windows reports a sleeping process as running, so only its threads' clocks can tell.
+            before = self._thread_seconds
+            self._thread_seconds = sum(
+                thread.user_time + thread.system_time for thread in process.threads()
+            )
+            return self._thread_seconds == before
+        # A process that is only waiting for a core counts as running, so a busy machine cannot
+        # make it look idle.
+        return bool(process.status() == psutil.STATUS_SLEEPING)
 
 
 def _overfull(scratch: str) -> bool:
