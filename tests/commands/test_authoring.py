@@ -239,3 +239,12 @@ def test_one_mistake_gives_one_message(tmp_path, sandbox, file, old, new, compla
     _, *mistakes = raised.value.args
     assert len(mistakes) == 1, mistakes
     assert re.search(complaint, mistakes[0])
+
+
+@pytest.mark.parametrize("name", [WORKSHEET, REFERENCE])
+def test_a_file_in_windows_own_encoding_is_refused_and_not_garbled(spread, name):
+    path = spread.path / name
+    path.write_bytes("\r\n# Écart\r\n".encode("cp1252") + path.read_bytes())
+    with pytest.raises(UserError) as raised:
+        build(*spread.opened, spread.sandbox)
+    assert f"{path}, line 2: this is not UTF-8; save the file as that." in raised.value.args

@@ -9,6 +9,7 @@ from typing import Any
 import jupytext
 
 from ..core.errors import Report, refuse
+from ..core.files import read_utf8
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class PercentCell:
 
 def percent_cells(path: Path, known: set[str], report: Report = refuse) -> Iterator[PercentCell]:
     """`known` are the options that a cell may have."""
-    text = path.read_text("utf-8-sig", errors="replace")
+    text = read_utf8(path)
     lines = text.split("\n")
     cells = jupytext.reads(text, "py:percent").cells
     starts = [number for number, line in enumerate(lines, 1) if line.startswith("# %%")]

@@ -6,6 +6,7 @@ from textwrap import dedent
 
 from ..core.code_text import statements
 from ..core.errors import Report, UserError, refuse
+from ..core.files import read_utf8
 from .worksheet import KIT, Task, Worksheet, fill_blanks, is_blank
 
 
@@ -29,7 +30,7 @@ class Reference:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            text = path.read_text("utf-8-sig", errors="replace")
+            text = read_utf8(path)
             self._body = ast.parse(text).body
         except FileNotFoundError:
             raise UserError(f"The model answers are missing: write {path}.") from None
