@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint template benchmark proof
+.PHONY: demo test test-platforms lint template benchmark proof
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -21,6 +21,13 @@ demo: .venv/ready
 test: .venv/browser
 	$(BIN)/python -m compileall -q autograder
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# Everything is set up first, so that whatever is missing is known before any test runs.
+test-platforms: .venv/ready
+	$(BIN)/python tools/platforms.py
+	STUDENT_PYTHON="$$($(BIN)/python tools/platforms.py old)" $(BIN)/pytest tests/kit/test_notebook.py
+	STUDENT_PYTHON="$$($(BIN)/python tools/platforms.py newest)" $(BIN)/pytest tests/kit/test_notebook.py
+	$(BIN)/pytest tests/platforms
 
 lint: .venv/ready
 	$(BIN)/ruff check
