@@ -9,7 +9,6 @@ from typing import Any
 import jupytext
 
 from ..core.errors import Report, refuse
-from ..core.files import read_utf8
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class PercentCell:
 
 def percent_cells(path: Path, known: set[str], report: Report = refuse) -> Iterator[PercentCell]:
     """`known` are the options that a cell may have."""
-    text = read_utf8(path)
+    text = path.read_text("utf-8-sig", errors="replace")
     lines = text.split("\n")
     cells = jupytext.reads(text, "py:percent").cells
     starts = [number for number, line in enumerate(lines, 1) if line.startswith("# %%")]

@@ -7,7 +7,6 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from ..core.errors import Report, UserError
-from ..core.files import read_utf8
 
 Content = TypeVar("Content")
 
@@ -28,7 +27,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def _text(path: Path) -> str:
     """A missing file counts as an empty one."""
-    return read_utf8(path) if path.exists() else ""
+    return path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
 
 
 def read_toml(path: Path, shape: type[Content]) -> Content:

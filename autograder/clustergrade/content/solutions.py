@@ -6,7 +6,6 @@ from textwrap import dedent
 
 from ..core.code_text import statements
 from ..core.errors import Report, UserError, refuse
-from ..core.files import read_utf8
 from .worksheet import KIT, Task, Worksheet, fill_blanks, is_blank
 
 
@@ -30,7 +29,7 @@ class Reference:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            text = read_utf8(path)
+            text = path.read_text("utf-8-sig", errors="replace")
             self._body = ast.parse(text).body
         except FileNotFoundError:
             raise UserError(f"The model answers are missing: write {path}.") from None

@@ -36,15 +36,6 @@ def _draft_of(path: Path, private: bool) -> Iterator[Path]:
         raise PermissionError(error.errno, error.strerror, str(path)) from None
 
 
-def read_utf8(path: Path) -> str:
-    """Read an author's file. In another encoding, its accents would reach students garbled."""
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise UserError(f"{path}, line {line}: this is not UTF-8; save the file as that.") from None
-
-
 def write_file(path: Path, data: bytes, private: bool = False) -> None:
     with _draft_of(path, private) as draft:
         draft.write_bytes(data)

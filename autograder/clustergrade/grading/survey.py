@@ -24,7 +24,7 @@ from .proof import grade_answers
 
 def survey(assignment: Assignment, sandbox: Sandbox) -> list[str]:
     """Raise one `UserError` with every mistake, or return remarks on what may be a slip."""
-    mistakes: list[str] = []
+    mistakes = _not_in_utf8(assignment)
     lenient = replace(assignment, report=mistakes.append)
     unused = _unused(lenient)
     released_kit(lenient)
@@ -41,6 +41,24 @@ def survey(assignment: Assignment, sandbox: Sandbox) -> list[str]:
             headline += f", and may have more in {', '.join(untried)}, which could not be tried"
         raise UserError(f"{headline}:", *mistakes)
     return lenient.worksheet.remarks + lenient.loaded.remarks + unused
+
+
+def _not_in_utf8(assignment: Assignment) -> list[str]:
+    """In another encoding, a file's accents would reach students garbled."""
+    mistakes = []
+    for path in [
+        *assignment.folder.glob("*.toml"),
+        assignment.folder / "worksheet.py",
+        assignment.reference,
+    ]:
+        try:
+            path.read_text("utf-8")
+        except FileNotFoundError:  # whatever needs it will say so
+            continue
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            mistakes.append(f"{path}, line {line}: this is not UTF-8; save the file as that.")
+    return mistakes
 
 
 def _unused(assignment: Assignment) -> list[str]:
