@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .commands.terminal import note, show
 from .core.errors import UserError
 from .sandbox.host.launcher import ONE_THREAD, Sandbox
 
 if TYPE_CHECKING:
     from .content.assignment import Assignment
+    from .core.notices import Notices
     from .gradebook.course import Course
 
 app = typer.Typer(
@@ -152,7 +152,7 @@ def report(
     """Write one page on how the class did, and what it misunderstood."""
     from .commands.report import write_report
 
-    show(write_report(*_open(course, name), output))
+    _show(write_report(*_open(course, name), output))
 
 
 @app.command()
@@ -166,7 +166,7 @@ def handout(
     """Write the one file that students need, to post on an LMS."""
     from .commands.handout import write_handout
 
-    show(write_handout(*_open(course, name), output))
+    _show(write_handout(*_open(course, name), output))
 
 
 @app.command("import")
@@ -186,7 +186,7 @@ def import_(
 
     notices = import_download(*_open(course, name), archive, roster, timezone)
     notices.remarks.append(f"Next: `clustergrade grade {name}`.")
-    show(notices)
+    _show(notices)
 
 
 @app.command()
@@ -208,7 +208,7 @@ def export(
     """Write the marks as a plain CSV, or into the LMS's own sheet."""
     from .commands.export import export_marks
 
-    show(export_marks(*_open(course, name), output, into, column, out_of))
+    _show(export_marks(*_open(course, name), output, into, column, out_of))
 
 
 @app.command()
@@ -222,7 +222,7 @@ def feedback(
     """Write the feedback pages as a zip that the LMS takes, or else as a folder."""
     from .commands.feedback import export_feedback
 
-    show(export_feedback(*_open(course, name), output))
+    _show(export_feedback(*_open(course, name), output))
 
 
 @app.command()
@@ -236,7 +236,7 @@ def gradescope(
     from .content.assignment import Assignment
     from .lms.gradescope.bundle import write_bundle
 
-    show(write_bundle(Assignment.find(name, content_root(course)), output))
+    _show(write_bundle(Assignment.find(name, content_root(course)), output))
 
 
 @app.command()
@@ -265,6 +265,12 @@ def _open(folder: Path, name: str) -> tuple["Course", "Assignment"]:
     return course, Assignment.find(name, course.root)
 
 
+def _show(notices: "Notices") -> None:
+    from .commands.terminal import show
+
+    show(notices)
+
+
 def main() -> None:
     gc.set_threshold(50_000)  # importing the libraries makes many objects, and little garbage
     atexit.register(gc.freeze)  # nor is there any point in collecting on the way out
@@ -290,6 +296,8 @@ def main() -> None:
 
 
 def _stop(*lines: str) -> None:
+    from .commands.terminal import note
+
     for line in lines:
         note(line)
     sys.exit(1)

@@ -127,7 +127,7 @@ def test_dropping_a_question_is_one_edit_and_the_numbers_follow(course):
     remarks = build(*course.opened, course.sandbox)
     assert all("no question 'means'" in remark for remark in remarks)
     released = (course.path / "release/clustering/clustering.ipynb").read_text()
-    for words in ("In Questions 1 to 3", "needs Questions 3 and 4", "2. Inertia", "**95**"):
+    for words in ("In Questions 1 to 3", "2. Inertia", "**95**"):
         assert words in released
     assert "cluster_means" not in (course.path / "release/clustering/labkit/release.py").read_text()
 

@@ -71,7 +71,7 @@ def test_pytest_runs_one_test_for_each_check(tmp_path):
             "no submissions of 'clustering' yet; run `nbgrader collect clustering`",
         ),
         ("check clustering lost.py", "There is no file lost.py."),
-        ("check clustering lost.py --course nowhere", "has no assignments/ yet"),
+        ("check clustering lost.py --course nowhere", "has no assignments yet"),
         ("init gradebook.db", "is a file, not a folder"),
         ("demo source", "source is not empty"),
     ],

@@ -112,17 +112,13 @@ def test_changing_checks_and_points_after_grading(course):
     course.edit("reference/clustering.py", "smallest_cluster = 2", "smallest_cluster = 3")
     assert "9 -> 8: bob" in course.regrade()
     # It breaks on these answers and not on the model's, so the grader's proof of itself passes.
-    breaks = "reference.smallest_cluster + 0 / (student.value('smallest_cluster') - 2)"
-    course.edit("assignments/clustering/checks/written.py", "reference.smallest_cluster", breaks)
+    breaks = '"smallest_cluster", hint, accept=lambda *_: 1 / 0'
+    course.edit("assignments/clustering/checks/written.py", '"smallest_cluster", hint', breaks)
     assert "ZeroDivisionError: division by zero); the earlier mark was kept" in course.regrade()
     assert course.scores()["bob"] == 8
 
     released = (course.path / "release/clustering/clustering.ipynb").read_bytes()
-    course.edit(
-        WORKSHEET,
-        '[markdown] question="linkage-why" points=1 title="Why that linkage?"',
-        "[markdown]",
-    )
+    course.edit(WORKSHEET, 'question="linkage-why"', 'question="linkage_why"')
     refusal = run("clustergrade", "build", "clustering", cwd=course.path, ok=False).stderr
-    assert "cannot be added or removed (linkage-why)" in refusal
+    assert "cannot be added or removed (linkage-why, linkage_why)" in refusal
     assert (course.path / "release/clustering/clustering.ipynb").read_bytes() == released

@@ -153,12 +153,9 @@ def test_a_withdrawn_question_counts_for_nothing_until_it_has_points_again(lms, 
 
 
 def test_only_staff_see_how_a_check_broke(course):
-    secret = "assert student.value('smallest_cluster') == 2, 'expected 2'"
-    course.edit(
-        WRITTEN,
-        '    given = answers.number(student, "smallest_cluster")',
-        f"    {secret}\n    given = 2",
-    )
+    secret = "def secret(student, given):\n    assert given == 2, 'expected 2'\n\n\ndef _typed("
+    course.edit(WRITTEN, "def _typed(", secret)
+    course.edit(WRITTEN, '"smallest_cluster", hint', '"smallest_cluster", hint, accept=secret')
     course.hand_in("ann", Book({"linkage": SOLVED["linkage"].replace("= 2", "= 5")}))
     assert "written.py, line" in (summary := course.regrade())
     assert "AssertionError: expected 2" in summary

@@ -8,7 +8,7 @@ import pytest
 
 from clustergrade.content.assignment import SHIPPED
 from clustergrade.content.notebooks import template, to_bytes
-from helpers import CLUSTERING, HIERARCHICAL, Book, reasons, run, solved, total
+from helpers import CLUSTERING, HIERARCHICAL, Book, reasons, solved, total
 
 AUTOMATIC = {"clustering": 90, "hierarchical": 93}
 KEYS = {
@@ -116,17 +116,6 @@ def test_no_solution_key_or_hidden_check_is_released(course, assignment, generat
     assert len(hidden) > 5
     assert [name for name in hidden if name in released] == []
     assert not re.search(r"(from|import) (clustergrade|reference|nbgrader)", released)
-
-
-def test_the_solved_notebook_runs_in_plain_jupyter(built, assignment, tmp_path):
-    source = notebook_in(built.path / "source", assignment)
-    run("jupyter", "nbconvert", "--to", "notebook", "--execute", source, "--output-dir", tmp_path)
-    cells = json.loads((tmp_path / source.name).read_bytes())["cells"]
-    for cell in (cell for cell in cells if cell["id"].startswith("check-")):
-        [output] = cell["outputs"]  # no stderr, no stray figure
-        assert "passed the self-check" in "".join(output["data"]["text/html"])
-    count = len(assignment.questions)
-    assert f"{count} of {count} passed" in "".join(cells[-1]["outputs"][0]["data"]["text/plain"])
 
 
 def test_validate_passes_the_solved_notebook_and_fails_the_blank(built):

@@ -59,7 +59,9 @@ def test_one_file_runs_to_the_end_blank_and_then_solved(one_file, tmp_path, assi
     for id, reply in replies.items():
         assert "was skipped" not in reply.text
         assert not [each["text"] for each in reply.outputs if each.get("name") == "stderr"], id
-        assert not id.startswith("check-") or "passed the self-check" in reply.text
+        if id.startswith("check-"):
+            [output] = reply.outputs  # and no stray figure
+            assert "passed the self-check" in output["data"]["text/html"]
 
 
 def test_run_all_gets_past_errors_and_hangs_and_the_summary_is_true(one_file, tmp_path, graded):

@@ -80,7 +80,9 @@ assert np.random.default_rng().random() != np.random.default_rng().random()
 
 def test_an_endless_loop_with_a_bare_except_is_stopped(script):
     loop = "def kmeans(k, X):\n  while True:\n    try:\n      while True: k += 1\n    except:\n      pass"
-    impatient = "import labkit.runtime.student as s\ns.Patience = lambda real=s.Patience: real(1)"
+    impatient = (
+        "import labkit.runtime.selfcheck.judging as s\ns.Patience = lambda real=s.Patience: real(1)"
+    )
     assert "timeout: With k=2" in script(loop, impatient, "check('kmeans')")
 
 

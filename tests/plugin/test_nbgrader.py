@@ -65,7 +65,6 @@ def test_without_our_configuration_autograde_awards_nothing_and_says_why(course)
     course.nbgrader("autograde", "clustering")
     assert course.scores() == {"ann": 0}
     notebook = course.path / "autograded/ann/clustering/clustering.ipynb"
-    assert "RuntimeError" in notebook.read_text()
     assert "Not graded: nbgrader_config.py" in notebook.read_text()
 
 

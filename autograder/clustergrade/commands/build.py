@@ -42,6 +42,7 @@ def build_chosen(folder: Path, name: str | None, sandbox: Sandbox) -> None:
 
 def build(course: Course, assignment: Assignment, sandbox: Sandbox | None = None) -> list[str]:
     """Nothing is written unless the model answers earn everything. Returns any remarks."""
+    refuse_to_overwrite(course, assignment.name)  # quick, so it need not wait for the survey
     with nullcontext(sandbox) if sandbox else Sandbox(1, isolate=None) as running:
         remarks = survey(assignment, running)
     write_notebooks(course, assignment)

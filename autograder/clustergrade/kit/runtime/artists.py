@@ -119,8 +119,11 @@ def _vertices(line: Line2D, ax: Axes) -> np.ndarray:
     xy = np.asarray(line.get_xydata(), float)
     if line.get_transform() is ax.transData:
         return xy
-    ax.get_xlim()  # they span the axes, whose limits are worked out only when asked for
-    return np.asarray((line.get_transform() - ax.transData).transform(xy))
+    # They span the axes, whose limits are worked out only when they are asked for.
+    scale = np.abs([ax.get_xlim(), ax.get_ylim()]).max(axis=1)
+    in_data = (line.get_transform() - ax.transData).transform(xy)
+    # The conversion goes through pixels, so its last digits would depend on the layout.
+    return np.asarray(np.round(in_data / scale, 9) * scale + 0.0)
 
 
 def _within_limit(curves: list[np.ndarray]) -> list[np.ndarray]:
