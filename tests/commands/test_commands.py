@@ -2,9 +2,11 @@
 
 import json
 import re
+import sys
 
 import pytest
 
+from clustergrade import cli
 from helpers import CLUSTERING, KMEANS, VARIANTS, Book, run
 
 
@@ -61,6 +63,20 @@ def test_pytest_runs_one_test_for_each_check(tmp_path):
     assert "[integer-centroids] X held integers." in said
 
 
+@pytest.fixture
+def refused(course, monkeypatch, capsys):
+    """What the command line says as it stops. Starting Python again would add only time."""
+    monkeypatch.chdir(course.path)
+
+    def complaint(arguments):
+        monkeypatch.setattr(sys, "argv", ["clustergrade", *arguments.split()])
+        with pytest.raises(SystemExit, match="1"):
+            cli.main()
+        return capsys.readouterr().err
+
+    return complaint
+
+
 @pytest.mark.parametrize(
     ("arguments", "sentence"),
     [
@@ -76,8 +92,8 @@ def test_pytest_runs_one_test_for_each_check(tmp_path):
         ("demo source", "source is not empty"),
     ],
 )
-def test_a_mistake_gets_one_sentence(course, arguments, sentence):
-    complaint = run("clustergrade", *arguments.split(), cwd=course.path, ok=False).stderr
+def test_a_mistake_gets_one_sentence(refused, arguments, sentence):
+    complaint = refused(arguments)
     assert sentence in complaint
     assert complaint.count("\n") == 1
 
@@ -94,9 +110,9 @@ def test_a_mistake_gets_one_sentence(course, arguments, sentence):
         ),
     ],
 )
-def test_build_names_the_place_of_a_mistake(course, file, old, new, complaint):
+def test_build_names_the_place_of_a_mistake(course, refused, file, old, new, complaint):
     course.edit(file, old, new)
-    assert re.search(complaint, run("clustergrade", "build", cwd=course.path, ok=False).stderr)
+    assert re.search(complaint, refused("build clustering"))
 
 
 def test_init_does_not_take_over_a_courses_own_assignment(tmp_path):

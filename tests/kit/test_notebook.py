@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 
 import pytest
@@ -155,7 +156,13 @@ class Student:
         return passed
 
 
-@pytest.fixture(scope="module", params=["lab", "lab-saving", "classic", "colab"])
+# `make test-platforms` adds the editors that are mixtures of the first two.
+EDITORS = ["lab", "classic"]
+if "STUDENT_PYTHON" in os.environ:
+    EDITORS += ["lab-saving", "colab"]
+
+
+@pytest.fixture(scope="module", params=EDITORS)
 def editor(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("k")
     write_folder(folder / "labkit", released_kit(CLUSTERING))

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def percent_cells(path: Path, known: set[str], report: Report = refuse) -> Itera
     """`known` are the options that a cell may have."""
     text = path.read_text("utf-8-sig", errors="replace")
     lines = text.split("\n")
-    cells = jupytext.reads(text, "py:percent").cells
+    cells = _jupytext_cells(text)
     starts = [number for number, line in enumerate(lines, 1) if line.startswith("# %%")]
     if len(starts) < len(cells):  # the first cell needs no mark
         starts.insert(0, 0)
@@ -52,6 +53,11 @@ def percent_cells(path: Path, known: set[str], report: Report = refuse) -> Itera
             report(mistake)
         is_code = cell.cell_type == "code"
         yield PercentCell(cell.source, is_code, options, path, start, is_broken=bool(mistakes))
+
+
+@lru_cache(maxsize=16)  # it is the slowest step in loading an assignment, which a server does often
+def _jupytext_cells(text: str) -> tuple[Any, ...]:
+    return tuple(jupytext.reads(text, "py:percent").cells)
 
 
 def _syntax_error(text: str) -> SyntaxError | None:
