@@ -187,6 +187,7 @@ def test_all_mistakes_are_reported_at_once_with_their_lines(spread):
         (WORKSHEET, 'question="range"', "question=range", "line 10: write options as"),
         (WORKSHEET, 'question="outlier"', 'question="range"', "line 17: .* is used twice"),
         (WORKSHEET, "import numpy as np", "import numpy as", "line 8: invalid syntax"),
+        (WORKSHEET, "import numpy as np", "return", "line 8: this given code .*SyntaxError"),
         (WORKSHEET, "import numpy as np", "import nmupy", "line 8: this given code raised Module"),
         (REFERENCE, "x[-1] - x[0]", "np.pttp(x)", "line 13: AttributeError"),
         (WORKSHEET, "def value_range", "def other", "line 10: .* no function called `other`"),

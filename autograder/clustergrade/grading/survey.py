@@ -29,7 +29,7 @@ def survey(assignment: Assignment, sandbox: Sandbox) -> list[str]:
     unused = _unused(lenient)
     released_kit(lenient)
     mistakes += _stray_headings(lenient)
-    mistakes += _in_the_model_answers(lenient, Pool(lenient, sandbox).launcher)
+    mistakes += _in_the_model_answers(lenient, Pool(lenient, sandbox).launcher, mistakes)
     if mistakes := list(dict.fromkeys(mistakes)):
         headline = f"{assignment.name} has {count(len(mistakes), 'mistake')}"
         untried = [
@@ -86,16 +86,18 @@ def _stray_headings(assignment: Assignment) -> list[str]:
     return [f"{path}, line {line}: {advice}" for line in assignment.worksheet.stray_headings]
 
 
-def _in_the_model_answers(assignment: Assignment, launcher: Launcher) -> list[str]:
+def _in_the_model_answers(
+    assignment: Assignment, launcher: Launcher, known: list[str]
+) -> list[str]:
     """A question with no points is left out, since withdrawing it is one way to get past a fault."""
     tasks = [task for task in assignment.code_tasks if task.points and assignment.solved[task.id]]
     failures = _failures(assignment, tasks, launcher, SEED, "does not earn full marks")
     if failures and (causes := _failures_of_given_cells(assignment, launcher)):
-        # Bad syntax has been reported already, by whatever read the file.
+        # Most bad syntax has been reported already, by whatever read the file.
         return [
             f"{where}: this given code {failure.what}."
             for where, failure in causes.items()
-            if failure.kind != "SyntaxError"
+            if not any(mistake.startswith(f"{where}:") for mistake in known)
         ]
     rest = [task for task in tasks if task.id not in failures]
     released = replace(assignment, checks="selfchecks")
