@@ -1,4 +1,3 @@
-import subprocess
 import sys
 
 import pytest
@@ -41,12 +40,16 @@ def windows(python, tmp_path_factory):
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", home, CHECKOUT)
     [wheel] = home.glob("*.whl")
     # While this waits for input, Wine's server stays up and need not start for each command.
-    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(["wine", "cmd"], env=machine.environment, **streams) as keeper:
+    with machine.start(["wine", "cmd"], home) as keeper:
+        # Whichever command starts Wine's services leaves its output open for as long as they
+        # run. That must be this one, or reading the next one's output would never end.
+        keeper.stdin.write("echo ready\n")
+        keeper.stdin.flush()
+        assert any("ready" in line for line in keeper.stdout)
         options = ["--system-site-packages", "--without-pip"]
         machine.run(["wine", base, "-m", "venv", *options, "env"], home)
         options = ["--no-deps", "--no-index", "--isolated"]
         machine.run([*machine.python, "-m", "pip", "install", *options, wheel.name], home)
         machine.run([*machine.python, "-c", MAKE_ALEMBIC], home)
         yield machine
-        keeper.communicate(b"exit\r\n")
+        keeper.communicate("exit\n", timeout=60)
