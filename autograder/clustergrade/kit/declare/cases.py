@@ -54,9 +54,8 @@ class Case:
     right: list[Any]  # the reference's result, and then any others that are right too
     wrong: Callable[[int], Any]  # the result of each named mistake, by its place; None if it fails
     free: np.ndarray | None = None  # true for the entries of the result that may be anything
-    shape: tuple[
-        str, ...
-    ] = ()  # if it is not the usual one: what differs, its usual value and this
+    # Empty for the usual shape. Otherwise the size that differs, its usual value and its value here.
+    shape: tuple[str, ...] = ()
 
     def same(self, comparison: Comparison, found: Any, expected: Any) -> bool:
         """Compare two results for these arguments, leaving out the entries that are free."""
