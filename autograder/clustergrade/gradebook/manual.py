@@ -15,6 +15,7 @@ from ..core.errors import UserError
 from ..core.files import digest
 from ..core.records import Mark
 from . import store
+from .history import current_user
 from .mark_store import MarkStore
 
 
@@ -210,4 +211,6 @@ class ManualMarks:
         for position in decision.items:
             db.execute(store.rubric_choices.insert(), whose | {"position": position})
         score, comment = scheme.score_for(decision), scheme.comment_for(decision)
-        self._mark_store.write_manual(db, question, student, score, comment, awaits)
+        self._mark_store.write_manual(
+            db, question, student, score, comment, awaits, current_user(), "marked by hand"
+        )

@@ -23,6 +23,7 @@ from . import nbgrader_tables as tables
 from . import store
 from .awaiting import awaits_person
 from .course import Course
+from .history import Change, History, What, as_text
 from .lateness import LatePolicy
 from .nbgrader_tables import as_mark, assignments, comments, grades, notebooks, submissions
 from .withdrawn import move_withdrawn_marks
@@ -50,6 +51,7 @@ class MarkStore:
         )
         store.tables.create_all(self.engine)
         self._late_policy = LatePolicy(course, self.due)
+        self.history = History(self._name)
 
     def _built_notebook(self, gradebook: api.Gradebook) -> api.Notebook:
         """Return nbgrader's record of the worksheet, which must have its questions and points."""
@@ -232,7 +234,18 @@ class MarkStore:
         score: float | None,
         comment: str | None,
         awaits: bool,
+        who: str,
+        why: str,
     ) -> None:
+        """Save a person's mark and comment, and record in the history whatever that changes."""
+        old = self.question_marks(db, question, student)[student]
+        new = replace(old, manual=score, comment=comment or "", awaits_person=awaits)
+        changes = [
+            Change(student, question, What.MANUAL, as_text(old.manual), as_text(new.manual)),
+            Change(student, question, What.COMMENT, old.comment, new.comment),
+            Change(student, question, What.FLAG, _flag_text(old), _flag_text(new)),
+        ]
+        self.history.append(db, changes, who, why)
         notebook = db.scalar(
             sql.select(notebooks.c.id).join(submissions).where(self._submitted_by(student))
         )
@@ -297,3 +310,8 @@ class MarkStore:
         if student is None:
             return in_assignment
         return sql.and_(in_assignment, submissions.c.student_id == student)
+
+
+def _flag_text(mark: Mark) -> str:
+    """An answer that merely has no mark yet is not flagged."""
+    return "raised" if mark.awaits_person and mark.score is not None else ""

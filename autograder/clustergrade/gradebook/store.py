@@ -78,6 +78,23 @@ proofs = sql.Table(
     sql.Column("key", sql.String(80), nullable=False),
 )
 
+# Every change to a mark. Rows are added, and never changed or removed.
+history = sql.Table(
+    "clustergrade_history",
+    tables,
+    sql.Column("id", sql.Integer, primary_key=True),
+    sql.Column("assignment", sql.String(128), nullable=False),
+    sql.Column("student", sql.String(128), nullable=False),
+    sql.Column("question", sql.String(128), nullable=False),
+    sql.Column("what", sql.String(32), nullable=False),
+    sql.Column("before", sql.Text, nullable=False),
+    sql.Column("after", sql.Text, nullable=False),
+    sql.Column("time", sql.DateTime, nullable=False),
+    sql.Column("who", sql.Text, nullable=False),
+    sql.Column("why", sql.Text, nullable=False),
+    sql.Index("clustergrade_history_place", "assignment", "student", "question", "what"),
+)
+
 
 @dataclass(frozen=True)
 class Stored:

@@ -1,0 +1,109 @@
+"""The record of every change to a mark: who or what made it, when, from what, to what, and why.
+
+Entries are only ever added, in the transaction that makes the change. So the last entry about a
+value equals the value in the gradebook, unless another program has changed it since.
+"""
+
+import getpass
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+import sqlalchemy as sql
+
+from .store import history as table
+
+
+class What(StrEnum):
+    """What changed. These words are stored, so they must stay as they are."""
+
+    AUTOMATIC = "automatic mark"
+    MANUAL = "marker's mark"
+    EXTRA = "extra credit"
+    COMMENT = "comment"
+    FLAG = "flag"
+    RUBRIC_ITEM = "rubric item"
+    HANDED_IN = "hand-in time"
+    EXTENSION = "extension"
+    PENALTY = "late penalty"
+
+
+class Change(NamedTuple):
+    """One value, before and after. "" stands for no value."""
+
+    student: str  # "" if the change is the whole class's, as a rubric item's is
+    question: str  # "" if it is the whole submission's, as a penalty's is
+    what: What
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A change as it was recorded."""
+
+    time: datetime  # in UTC, like nbgrader's own times
+    who: str
+    why: str
+    change: Change
+
+    @property
+    def sentence(self) -> str:
+        """Such as "ann changed the marker's mark from 2 to 3 (undo)". It may quote a comment."""
+        what, before, after = self.change.what, self.change.before, self.change.after
+        if what in (What.COMMENT, What.RUBRIC_ITEM):
+            before, after = (text and f'"{text}"' for text in (before, after))
+        if what is What.FLAG:
+            action = "raised the flag" if after else "cleared the flag"
+        elif not before:
+            action = f"set the {what} to {after}"
+        elif not after:
+            action = f"removed the {what}, which was {before}"
+        else:
+            action = f"changed the {what} from {before} to {after}"
+        return f"{self.who} {action} ({self.why})"
+
+
+class History:
+    """One assignment's entries."""
+
+    def __init__(self, assignment: str) -> None:
+        self._assignment = assignment
+
+    def append(self, db: sql.Connection, changes: Iterable[Change], who: str, why: str) -> None:
+        """Record the changes, leaving out any whose two values are the same."""
+        time = datetime.now(UTC).replace(tzinfo=None)
+        cause = {"assignment": self._assignment, "time": time, "who": who, "why": why}
+        rows = [cause | change._asdict() for change in changes if change.before != change.after]
+        if rows:
+            db.execute(table.insert(), rows)
+
+    def entries(
+        self, db: sql.Connection, student: str | None = None, question: str | None = None
+    ) -> list[Entry]:
+        """Return the entries, oldest first: all of them, or one student's, or one question's."""
+        query = sql.select(*table.c["time", "who", "why", *Change._fields])
+        query = query.filter_by(assignment=self._assignment).order_by(table.c.id)
+        if student is not None:
+            query = query.filter_by(student=student)
+        if question is not None:
+            query = query.filter_by(question=question)
+        return [
+            Entry(time, who, why, Change(whose, where, What(what), before, after))
+            for time, who, why, whose, where, what, before, after in db.execute(query)
+        ]
+
+
+def as_text(number: float | None) -> str:
+    """Return a mark as the history holds it."""
+    return "" if number is None else f"{number:.10g}"
+
+
+def current_user() -> str:
+    """Return the name under which the person who runs this command is recorded."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may run under a number that has no name
+        return "an unnamed user"
