@@ -91,7 +91,10 @@ def test_the_late_policy_follows_extensions_and_manual_marks(course):
             for each in gradebook.assignment_submissions("clustering")
         }
     assert penalties == {"prompt": 0, "excused": 0, "late": 11}
-    assert "3 days late, which cost 11 of your 22 points" in course.page("late").read_text()
+    assert (
+        "3 days and 10 hours late, which cost 11 of your 22 points"
+        in course.page("late").read_text()
+    )
 
 
 def test_changing_checks_and_points_after_grading(course):

@@ -58,7 +58,7 @@ def take_in(tmp_path_factory):
         result = ungraded(work, CLUSTERING, flag(Reason.GRADER_FAILED))
         json.loads(autograded_notebook(WORKSHEET, work, result))
         marks = Marks("ann", dict.fromkeys(result.questions, Mark(None)))
-        assert render_page(WORKSHEET, result, marks, work, "").endswith("</html>")
+        assert render_page(WORKSHEET, result, marks, work, {}, "").endswith("</html>")
 
     return read
 

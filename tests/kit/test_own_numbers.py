@@ -68,6 +68,8 @@ def test_ids_are_flagged_only_when_blank_the_examples_or_anothers(course):
     flagged = {"blank", "example", "copier", "twin1", "twin2", "switcher"}
     assert {student for student in course.scores() if course.awaiting(student)} == flagged
     assert "copier: the id that was typed, ann, is also another student's" in summary
+    assert "You gave your own id" not in course.page("copier").read_text()
+    assert "The distances for the id ann." in course.page("copier").read_text()
 
     course.mark("copier", "check-student-id", 0)
     assert "Needs a look (5)" in course.regrade(force=True)

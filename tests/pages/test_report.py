@@ -54,7 +54,7 @@ def test_the_report(course, page):
     page.keyboard.press("Enter")
     expect(page.locator("#mistakes pre").first).to_be_visible()
     expect(page.locator("#choices summary")).to_have_text(re.compile("2 .*You gave 7 for iris_k"))
-    for line in ("absent", "dan: 3 days", "eve: clustering.ipynb is empty"):
+    for line in ("absent", "dan: 3 days and 10 hours", "eve: clustering.ipynb is empty"):
         expect(page.locator("#people")).to_contain_text(line)
     expect(page.locator("#alike summary")).to_have_text("ann and bob: 1 answer")
     expect(page.locator("#alike pre")).to_have_count(2)

@@ -15,6 +15,7 @@ from ..gradebook.folders import Folders
 from ..gradebook.keys import Key
 from ..gradebook.mark_store import MarkStore
 from ..gradebook.store import Stored
+from ..gradebook.unearned import unearned
 from ..grading.identity import borrowed_ids, with_borrowed_id
 from ..grading.pool import Pool
 from ..grading.proof import prove
@@ -99,21 +100,28 @@ class Writer:
     ) -> dict[str, Marks]:
         """Write each page that is out of date or `forced`, and return the graded students' marks.
 
-        A page goes out of date when a mark, a comment or an extension changes.
+        A page goes out of date when a mark, a comment, a rubric or a deadline changes.
         """
         all_marks = self._refresh_marks(students)
         keys = self._mark_store.keys()
         graded = [student for student in students if student in all_marks and student in keys]
         marks = {student: all_marks[student] for student in graded}
         worksheet = self._assignment.worksheet
-        stamps = {student: stamp(worksheet, keys[student], marks[student]) for student in marks}
+        rubrics = self._mark_store.rubrics()
+        lacking = {student: unearned(worksheet, rubrics, marks[student]) for student in marks}
+        stamps = {
+            student: stamp(worksheet, keys[student], marks[student], lacking[student])
+            for student in marks
+        }
         stale = [
             student
             for student in marks
             if student in forced or stamp_of_page(self.folders(student)) != stamps[student]
         ]
         jobs = (
-            PageJob(self.folders(student), result, marks[student], stamps[student])
+            PageJob(
+                self.folders(student), result, marks[student], lacking[student], stamps[student]
+            )
             for student, result in self._mark_store.encoded_results(stale)
         )
         if pool and len(stale) > FEW_PAGES:

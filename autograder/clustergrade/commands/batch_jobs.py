@@ -12,6 +12,7 @@ from ..gradebook.course import parse_timestamp
 from ..gradebook.folders import Folders
 from ..gradebook.keys import Key, depends_on_machine
 from ..gradebook.store import decode_result
+from ..gradebook.unearned import Unearned
 from ..grading.grader import grade
 from ..grading.scores import is_untouched
 from ..intake.choose import SetAside, read_submission
@@ -72,9 +73,11 @@ class PageJob:
     folders: Folders
     encoded_result: bytes  # JSON is cheaper to send to a worker than a `Result` is
     marks: Marks
+    unearned: dict[str, Unearned]
     stamp: str
 
 
 def draw_page(job: PageJob, assignment: Assignment, _launcher: Launcher | None = None) -> None:
     """Write one feedback page. A pool passes the launcher to every job, but this needs none."""
-    write_page(job.folders, assignment, decode_result(job.encoded_result), job.marks, job.stamp)
+    result = decode_result(job.encoded_result)
+    write_page(job.folders, assignment, result, job.marks, job.unearned, job.stamp)

@@ -1,7 +1,7 @@
 """The small records that pass between the parts: what was handed in, and what it earned."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from ..kit.runtime.questions import Outcome, fraction
@@ -145,6 +145,18 @@ class Mark:
         given = self.automatic if self.manual is None else self.manual
         return None if given is None else given + (self.extra or 0)
 
+    @property
+    def has_persons_say(self) -> bool:
+        """Whether a person has given a mark, extra credit or a comment."""
+        return self.manual is not None or bool(self.extra or self.comment)
+
+    @property
+    def overrules_checks(self) -> bool:
+        """Whether a person has seen this answer, and given it more than the checks did."""
+        if self.manual is None or self.automatic is None or self.awaits_person:
+            return False
+        return self.manual > self.automatic
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -155,6 +167,9 @@ class Marks:
     timestamp: datetime | None = None
     seconds_late: float = 0
     penalty: float | None = None
+    deadline: datetime | None = None  # the student's own, so it includes any extension
+    extension: timedelta | None = None
+    further_marks_count: bool = True  # False if the late penalty would take them all
 
     @property
     def earned(self) -> float:

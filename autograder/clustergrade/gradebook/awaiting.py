@@ -18,8 +18,8 @@ def awaits_person(
     own_flags = question_flags(task, now)
     # Flags about the whole submission are all held by one of its questions.
     held_flags = submission_flags(worksheet, now) if task == flag_holder(worksheet) else []
-    has_manual_mark = mark.manual is not None and task.points != 0
-    if not (own_flags or held_flags or has_manual_mark):
+    has_persons_say = mark.has_persons_say and task.points != 0
+    if not (own_flags or held_flags or has_persons_say):
         return False
     # There is something to review, unless a person has reviewed exactly that already.
     if mark.awaits_person or earlier is None or not same_answer(task.id, now, earlier):

@@ -7,12 +7,13 @@ value equals the value in the gradebook, unless another program has changed it s
 import getpass
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
 import sqlalchemy as sql
 
+from ..core.times import now
 from .store import history as table
 
 
@@ -74,8 +75,7 @@ class History:
 
     def append(self, db: sql.Connection, changes: Iterable[Change], who: str, why: str) -> None:
         """Record the changes, leaving out any whose two values are the same."""
-        time = datetime.now(UTC).replace(tzinfo=None)
-        cause = {"assignment": self._assignment, "time": time, "who": who, "why": why}
+        cause = {"assignment": self._assignment, "time": now(), "who": who, "why": why}
         rows = [cause | change._asdict() for change in changes if change.before != change.after]
         if rows:
             db.execute(table.insert(), rows)

@@ -10,20 +10,31 @@ from .course import QUIET, Course
 
 
 class LatePolicy:
-    def __init__(self, course: Course, due: datetime | None) -> None:
-        self._due = due
+    def __init__(self, course: Course, due: datetime | None, points: float) -> None:
+        self._due, self._points = due, points
         preprocessor = AssignLatePenalties(config=course.config, log=QUIET)
         self._plugin = preprocessor.plugin_class(parent=preprocessor)
         self._plugin.log = QUIET
 
-    def with_penalty(self, marks: Marks, extension: timedelta | None) -> Marks:
-        """Return the marks with their lateness, and a penalty of no more than they earned."""
-        if marks.timestamp is None or self._due is None:
+    def with_penalty(self, marks: Marks) -> Marks:
+        """Return the marks with their deadline, their lateness and their penalty."""
+        if self._due is None:
             return marks
-        seconds_late = (marks.timestamp - self._due - (extension or timedelta())).total_seconds()
-        if seconds_late <= 0:
-            return marks
-        penalty = self._plugin.late_submission_penalty(marks.student, marks.earned, seconds_late)
-        if penalty is not None:
-            penalty = float(min(max(penalty, 0), marks.earned))
-        return replace(marks, seconds_late=seconds_late, penalty=penalty)
+        deadline = self._due + (marks.extension or timedelta())
+        if marks.timestamp is None or marks.timestamp <= deadline:
+            return replace(marks, deadline=deadline)
+        seconds_late = (marks.timestamp - deadline).total_seconds()
+        penalty = self._penalty(marks.student, marks.earned, seconds_late)
+        at_best = self._points - (self._penalty(marks.student, self._points, seconds_late) or 0)
+        return replace(
+            marks,
+            deadline=deadline,
+            seconds_late=seconds_late,
+            penalty=penalty,
+            further_marks_count=at_best > marks.earned - (penalty or 0),
+        )
+
+    def _penalty(self, student: str, earned: float, seconds_late: float) -> float | None:
+        """Return the plug-in's penalty, held between 0 and what was earned."""
+        penalty = self._plugin.late_submission_penalty(student, earned, seconds_late)
+        return None if penalty is None else float(min(max(penalty, 0), earned))

@@ -14,6 +14,7 @@ import sqlalchemy as sql
 from nbgrader import api
 
 from ..content.assignment import Assignment
+from ..content.rubrics import Item
 from ..content.worksheet import Task
 from ..core.errors import UserError
 from ..core.markdown import inert_markdown
@@ -36,6 +37,7 @@ class MarkStore:
         self._name = assignment.name
         self._worksheet = assignment.worksheet
         self._tasks = assignment.worksheet.tasks
+        self._assignment = assignment
         url = course.directory.db_url
         with api.Gradebook(url, course.directory.course_id) as gradebook:
             notebook = self._built_notebook(gradebook)
@@ -50,7 +52,7 @@ class MarkStore:
             url, connect_args={"timeout": 120} if url.startswith("sqlite") else {}
         )
         store.tables.create_all(self.engine)
-        self._late_policy = LatePolicy(course, self.due)
+        self._late_policy = LatePolicy(course, self.due, self._worksheet.points)
         self.history = History(self._name)
 
     def _built_notebook(self, gradebook: api.Gradebook) -> api.Notebook:
@@ -103,6 +105,15 @@ class MarkStore:
         """Return the id that each student typed into their work, if they typed one."""
         with self.engine.connect() as db:
             return store.typed_ids(db, self._name)
+
+    def rubrics(self) -> dict[str, list[Item]]:
+        """Return each question's rubric: the markers' copy, or the author's if they have none."""
+        query = store.rubric_items.select().filter_by(assignment=self._name).order_by("position")
+        copied: dict[str, list[Item]] = {}
+        with self.engine.connect() as db:
+            for row in db.execute(query):
+                copied.setdefault(row.question, []).append(Item(row.points, row.text))
+        return {id: rubric.items for id, rubric in self._assignment.rubrics.items()} | copied
 
     def imported(self) -> set[str]:
         """Return the students whom an import has listed for this assignment."""
@@ -172,11 +183,14 @@ class MarkStore:
     ) -> None:
         rows = db.execute(tables.SELECT_GRADES, {"notebook": notebook})
         grades_by_cell = {row.cell_id: row for row in rows}
+        rows = db.execute(tables.SELECT_COMMENTS, {"notebook": notebook})
+        commented = {row.cell_id: row.manual_comment for row in rows}
         new_grades, new_comments = [], []
         for task in self._tasks:
             grade = grades_by_cell[self._grade_cell[task.id]]
             score = automatic_score(task, result)
-            mark = replace(as_mark(grade, comment=None), automatic=score)
+            mark = as_mark(grade, commented.get(self._answer_cell[task.id]))
+            mark = replace(mark, automatic=score)
             awaits = awaits_person(task, self._worksheet, mark, result, earlier)
             new_grades.append({"row": grade.id, "auto_score": score, "needs_manual_grade": awaits})
             cell, comment = self._answer_cell[task.id], self._automatic_comment(task, result, score)
@@ -272,8 +286,9 @@ class MarkStore:
         )
         marks_by_student = {}
         for row in db.execute(query).all():
-            marks = Marks(row.student_id, questions_by_notebook[row.id], row.timestamp)
-            marks = self._late_policy.with_penalty(marks, row.extension)
+            questions = questions_by_notebook[row.id]
+            marks = Marks(row.student_id, questions, row.timestamp, extension=row.extension)
+            marks = self._late_policy.with_penalty(marks)
             if marks.penalty != row.late_submission_penalty:
                 db.execute(
                     tables.UPDATE_NOTEBOOK,

@@ -27,6 +27,9 @@ ROW = sql.bindparam("row", type_=sql.String)
 NOTEBOOK = sql.bindparam("notebook", type_=sql.String)
 CELL = sql.bindparam("cell", type_=sql.String)
 SELECT_GRADES = grades.select().filter_by(notebook_id=NOTEBOOK)
+SELECT_COMMENTS = sql.select(*comments.c["cell_id", "manual_comment"]).filter_by(
+    notebook_id=NOTEBOOK
+)
 UPDATE_GRADE = grades.update().filter_by(id=ROW)
 UPDATE_COMMENT = comments.update().filter_by(notebook_id=NOTEBOOK, cell_id=CELL)
 UPDATE_NOTEBOOK = notebooks.update().filter_by(id=ROW)

@@ -143,7 +143,7 @@ def reasons_for(task: Task, mark: Mark, worksheet: Worksheet, result: Result) ->
         return [*reasons, f"the manual mark for {task.id} is above its {task.points:g} points"]
     if reasons or not is_flagged(task, mark):
         return reasons
-    if mark.manual is not None:
+    if mark.has_persons_say:
         return [f"the answer to {task.id} changed after it was marked by hand"]
     return [f"{task.id} has no mark"]
 

@@ -5,16 +5,10 @@ from functools import cache
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..core.times import duration, moment
 from ..kit.runtime.drawing import svg
 from ..kit.runtime.questions import distinct_faults
 from . import text
-
-
-def _duration(seconds: float) -> str:
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds // length:.0f} {unit}s"
-    return "under 2 minutes"
 
 
 @cache
@@ -34,7 +28,8 @@ def templates(page: str) -> Environment:
         sentence=text.sentence,
         svg=lambda picture: Markup(svg(picture)),
         faults=distinct_faults,
-        duration=_duration,
+        duration=duration,
+        moment=moment,
         points=lambda score: f"{round(score, 2):g}",
     )
     return environment

@@ -7,13 +7,14 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-import nh3
-from latex2mathml.converter import convert as latex_to_mathml
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from . import mathematics
 
 MAX_SHOWN = 100_000
 # Longer code is shown without colours. On some text, Pygments' time grows with the square of the
@@ -29,33 +30,29 @@ _CSS_CLASSES = {
     Number: "number",
     String: "string",
 }
-_MATHML = """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder
-    munderover mtable mtr mtd mstyle"""
 
 
-def _mathematics(latex: str, options: dict[str, Any]) -> str:
-    """Return LaTeX as MathML with only harmless tags, or as text if it cannot be converted."""
-    try:
-        mathml = latex_to_mathml(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # the converter has many exceptions, and no common one
-        return str(escape(f"${latex}$"))
-    return nh3.clean(
-        mathml, tags=set(_MATHML.split()), attributes={"*": {"display", "stretchy", "mathvariant"}}
-    )
+def _formula(_renderer: object, tokens: list[Token], index: int, *_: object) -> str:
+    return mathematics.as_html(tokens[index].content, displayed=tokens[index].markup == "$$")
 
 
 @cache
 def _markdown() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.disable(["image", "link", "autolink", "reference"]).use(
-        dollarmath_plugin, renderer=_mathematics, allow_labels=False
-    )
+    parser.use(dollarmath_plugin, double_inline=True)
+    parser.disable(["image", "link", "autolink", "reference", "math_block"])
+    parser.add_render_rule("math_inline", _formula)
+    parser.add_render_rule("math_inline_double", _formula)
+    # A line that starts with "#" is nearly always prose that was typed as a comment.
+    parser.add_render_rule("heading_open", lambda *_: "<p>")
+    parser.add_render_rule("heading_close", lambda *_: "</p>\n")
+    return parser
 
 
 @lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
-    """Return Markdown as HTML, without raw HTML, links or pictures."""
-    return Markup(_markdown().render(text[:MAX_SHOWN]))
+    """Return Markdown as HTML, without raw HTML, headings, links or pictures."""
+    return Markup(_markdown().render(mathematics.with_plain_formulas(text[:MAX_SHOWN])))
 
 
 def code(source: str) -> Markup:

@@ -1,11 +1,13 @@
 """A student's `feedback/` folder, as nbgrader's exchange expects to find it."""
 
 import secrets
+from collections.abc import Mapping
 
 from ...content.assignment import Assignment
 from ...core.files import write_folder
 from ...core.records import Marks, Result
 from ...gradebook.folders import Folders
+from ...gradebook.unearned import Unearned
 from ...intake.choose import read_submission
 from ...intake.folder import SECRET_FILE, TIMESTAMP_FILE, read_receipts
 from .page import render_page, stamp_in
@@ -23,7 +25,12 @@ def stamp_of_page(folders: Folders) -> str | None:
 
 
 def write_page(
-    folders: Folders, assignment: Assignment, result: Result, marks: Marks, stamp: str
+    folders: Folders,
+    assignment: Assignment,
+    result: Result,
+    marks: Marks,
+    unearned: Mapping[str, Unearned],
+    stamp: str,
 ) -> None:
     # `release_feedback` stops at the first folder that lacks either receipt.
     files = {TIMESTAMP_FILE: b"", SECRET_FILE: secrets.token_hex(64).encode()}
@@ -31,7 +38,8 @@ def write_page(
     files |= read_receipts(folders.notebook.parent)
     # The student's saved pictures are kept only in the autograded notebook.
     work = read_submission(folders.notebook, assignment)
-    page = render_page(assignment.worksheet, result, marks, work, stamp).encode(errors="replace")
+    html = render_page(assignment.worksheet, result, marks, work, unearned, stamp)
+    page = html.encode(errors="replace")
     files[folders.page.name] = page
     # `fetch_feedback` asks for a page by the name of the notebook that the student submitted.
     names = _submitted_notebook_names(folders)

@@ -74,15 +74,21 @@ def _wrong_choice(outcome: Outcome) -> str | None:
 
 
 def commonest(
-    worksheet: Worksheet, results: Mapping[str, Result], group_of: Callable[[Outcome], str | None]
+    worksheet: Worksheet,
+    marks: Mapping[str, Marks],
+    results: Mapping[str, Result],
+    group_of: Callable[[Outcome], str | None],
 ) -> list[Mistake]:
     """Return the mistakes that the most students made, each with a short answer as an example.
 
     `group_of` says which outcomes are the same mistake, and gives None for those to leave out.
+    An answer whose mark a person has raised is left out too.
     """
     mistakes: dict[tuple[Task, str], Mistake] = {}
-    for result in results.values():
+    for student, result in results.items():
         for task in worksheet.tasks:
+            if marks[student].questions[task.id].overrules_checks:
+                continue
             question = result.questions[task.id]
             # A student counts once for a mistake, however many checks found it.
             outcomes = {group_of(outcome): outcome for outcome in question.outcomes}
@@ -145,8 +151,8 @@ def render_report(
         questions=[
             question_figures(task, marked, results) for task in worksheet.tasks if task.points
         ],
-        mistakes=commonest(worksheet, results, _named_mistake),
-        choices=commonest(worksheet, results, _wrong_choice),
+        mistakes=commonest(worksheet, marks, results, _named_mistake),
+        choices=commonest(worksheet, marks, results, _wrong_choice),
         missing=missing,
         ungraded=ungraded,
         outdated=outdated,
