@@ -121,6 +121,7 @@ def grade(
     course: CourseFolder = HERE,
     jobs: Jobs = None,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Grade only this one.")] = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade what was collected: marks into the gradebook, and a page for each student."""
@@ -128,7 +129,7 @@ def grade(
     with Sandbox(jobs, not no_sandbox, [course]) as sandbox:  # it warms up during the import
         from .commands.grade import grade
 
-        grade(course, name, sandbox, force, started)
+        grade(course, name, sandbox, force, started, student)
 
 
 @app.command()

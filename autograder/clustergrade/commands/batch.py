@@ -10,6 +10,7 @@ from ..content.wording import remember_wording
 from ..core.files import digest
 from ..core.records import Marks, Result
 from ..gradebook.attempts import set_aside
+from ..gradebook.chosen_files import ChosenFiles
 from ..gradebook.course import Course
 from ..gradebook.folders import Folders
 from ..gradebook.keys import Key
@@ -57,6 +58,7 @@ class Writer:
     def __init__(self, course: Course, assignment: Assignment, mark_store: MarkStore) -> None:
         self._course, self._assignment, self._mark_store = course, assignment, mark_store
         self.folders = cache(partial(Folders.of, course, assignment.name))
+        self._chosen_files = ChosenFiles(mark_store, assignment.name)
 
     def grade(
         self,
@@ -160,9 +162,11 @@ class Writer:
         attempts = set_aside(self._course, self._assignment.name, student)
         receipts = read_receipts(folders.submitted)
         others = [(each.name, each.is_later, fingerprint(each.folder)) for each in attempts]
-        work = [self._assignment.fingerprint, fingerprint(folders.submitted), receipts, others]
+        files = fingerprint(folders.submitted)
+        chosen = self._chosen_files.of(student, among=files)
+        work = [self._assignment.fingerprint, files, receipts, others, chosen]
         key = Key(digest(work), self._assignment.wording)
-        return GradingJob(student, folders, attempts, key, receipts)
+        return GradingJob(student, folders, attempts, key, receipts, chosen)
 
     def _jobs(
         self, students: list[str], keys: dict[str, str], isolated: bool | None

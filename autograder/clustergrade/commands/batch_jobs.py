@@ -28,6 +28,7 @@ class GradingJob:
     attempts: list[SetAside]
     key: Key
     receipts: dict[str, bytes]
+    chosen_file: str  # by a person, or "" to mark the likeliest
     # The stored result, if only the worksheet's wording or points have changed since.
     reusable: Result | None = None
 
@@ -43,7 +44,7 @@ class Graded:
 
 def grade_student(job: GradingJob, assignment: Assignment, launcher: Launcher) -> Graded:
     """Read and grade one submission and, in the usual case, write its autograded notebook."""
-    submission = read_submission(job.folders.submitted, assignment, job.attempts)
+    submission = read_submission(job.folders.submitted, assignment, job.attempts, job.chosen_file)
     timestamp = None
     try:
         timestamp = parse_timestamp(job.receipts.get(TIMESTAMP_FILE))

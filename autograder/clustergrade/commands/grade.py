@@ -15,8 +15,10 @@ from .summary import show_summary
 from .terminal import note, progress
 
 
-def grade(folder: Path, name: str, sandbox: Sandbox, force: bool, started: float) -> None:
-    """`started` is the reading of `time.monotonic` as the command began."""
+def grade(
+    folder: Path, name: str, sandbox: Sandbox, force: bool, started: float, only: str | None = None
+) -> None:
+    """`started` is the reading of `time.monotonic` as the command began. `only` is a student."""
     course = Course.open(folder)
     assignment = Assignment.find(name, course.root)
     if advice := upgrade_advice(course, folder):
@@ -26,7 +28,13 @@ def grade(folder: Path, name: str, sandbox: Sandbox, force: bool, started: float
         raise UserError(
             f"There are no submissions of {name!r} yet; run {collect}`clustergrade import` first."
         )
+    if only is not None:
+        if only not in students:
+            raise UserError(f"{only!r} has no submission of {name!r}.")
+        students = [only]
     waiting = partial(note, "Waiting for another run to finish.")
     with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:
         summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
+    if only is not None:
+        summary.missing = []  # the others were not looked for
     show_summary(summary, assignment, time.monotonic() - started)

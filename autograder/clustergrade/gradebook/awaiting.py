@@ -35,7 +35,8 @@ def awaits_person(
 
 def same_answer(question: str, now: Result, earlier: Result) -> bool:
     """Whether both results have the same answer, apart from blank lines and trailing spaces."""
-    if question not in earlier.questions:
+    # A mark for work that could not be graded is no judgement of any answer, even a blank one.
+    if question not in earlier.questions or (earlier.ungraded and not now.ungraded):
         return False
     answer, before = now.questions[question].answer, earlier.questions[question].answer
     if before or not earlier.unplaced:

@@ -29,6 +29,9 @@ class What(StrEnum):
     HANDED_IN = "hand-in time"
     EXTENSION = "extension"
     PENALTY = "late penalty"
+    SECOND_MARK = "second mark"
+    SECOND_COMMENT = "second marker's comment"
+    FILE = "file to mark"
 
 
 class Change(NamedTuple):
@@ -54,7 +57,7 @@ class Entry:
     def sentence(self) -> str:
         """Such as "ann changed the marker's mark from 2 to 3 (undo)". It may quote a comment."""
         what, before, after = self.change.what, self.change.before, self.change.after
-        if what in (What.COMMENT, What.RUBRIC_ITEM):
+        if what in (What.COMMENT, What.SECOND_COMMENT, What.RUBRIC_ITEM):
             before, after = (text and f'"{text}"' for text in (before, after))
         if what is What.FLAG:
             action = "raised the flag" if after else "cleared the flag"

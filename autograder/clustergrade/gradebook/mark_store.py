@@ -27,6 +27,7 @@ from .course import Course
 from .history import Change, History, What, as_text
 from .lateness import LatePolicy
 from .nbgrader_tables import as_mark, assignments, comments, grades, notebooks, submissions
+from .replaced_answers import keep_replaced_answers
 from .withdrawn import move_withdrawn_marks
 
 
@@ -174,6 +175,9 @@ class MarkStore:
             )
             if earlier:
                 move_withdrawn_marks(db, notebook, self._tasks_by_cell, stored.result, earlier)
+                keep_replaced_answers(
+                    db, self._name, student, notebook, self._tasks_by_cell, stored.result, earlier
+                )
             self._write_automatic_marks(db, notebook, stored.result, earlier)
             if self.due and timestamp and timestamp > self.due:
                 self.update_penalties(db, student)
@@ -218,6 +222,17 @@ class MarkStore:
         if student is not None:
             query = query.where(self._submitted_by(student))
         return {row.student_id: as_mark(row, row.manual_comment) for row in db.execute(query)}
+
+    def waiting_marks(self, db: sql.Connection) -> list[tuple[str, str, bool]]:
+        """List each question and student that await a person, and whether there is a score yet."""
+        has_score = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score).is_not(None)
+        query = (
+            sql.select(grades.c.cell_id, submissions.c.student_id, has_score)
+            .select_from(notebooks.join(submissions).join(grades))
+            .where(grades.c.needs_manual_grade, grades.c.cell_id.in_(self._grade_cell.values()))
+        )
+        tasks = self._tasks_by_cell
+        return [(tasks[cell].id, student, scored) for cell, student, scored in db.execute(query)]
 
     def waiting(self) -> tuple[dict[str, int], int]:
         """Count the answers to each question that await a person, and how many in all are flagged.

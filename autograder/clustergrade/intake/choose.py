@@ -40,6 +40,7 @@ class SetAside:
 class _Preference(NamedTuple):
     """What makes one file likelier than another to be the work. An earlier field decides first."""
 
+    was_chosen: bool  # by a person
     answers_something: bool
     is_not_a_backup: bool
     is_not_a_helper: bool  # no other file imports or runs it
@@ -50,14 +51,15 @@ class _Preference(NamedTuple):
 
 
 def read_submission(
-    path: Path, assignment: Assignment, attempts: Sequence[SetAside] = ()
+    path: Path, assignment: Assignment, attempts: Sequence[SetAside] = (), chosen: str = ""
 ) -> Submission:
     """Read a submitted folder, or a single file. What cannot be marked gets an `obstacle`.
 
     The other `attempts` are not marked, but are flagged if they may hold more of the work.
+    `chosen` names a file to mark in place of the likeliest.
     """
     try:
-        marked = _Attempt(path, assignment, assignment.template)
+        marked = _Attempt(path, assignment, assignment.template, chosen)
         submission = marked.submission(in_folder=path.is_dir())
         if not submission.obstacle:
             for attempt in attempts:
@@ -76,6 +78,12 @@ def has_answers(contents: Mapping[str, bytes], assignment: Assignment) -> bool:
     except Exception:  # grading will say what is wrong with the files
         return False
     return bool(best and best.answered)
+
+
+def files_with_answers(folder: Path, assignment: Assignment) -> list[Candidate]:
+    """Return the files among which a person may choose the one to mark."""
+    candidates = _Attempt(folder, assignment, assignment.template).candidates
+    return [candidate for candidate in candidates if candidate.answered]
 
 
 def _compared_with(
@@ -104,12 +112,17 @@ class _Attempt:
     """
 
     def __init__(
-        self, source: Path | Mapping[str, bytes], assignment: Assignment, template: Template
+        self,
+        source: Path | Mapping[str, bytes],
+        assignment: Assignment,
+        template: Template,
+        chosen: str = "",
     ) -> None:
+        self._chosen = chosen
         self._expected = f"{assignment.name}.ipynb"
         self._template = template
         self._files: list[File] = []
-        self._candidates: list[Candidate] = []
+        self.candidates: list[Candidate] = []
         self._problems: list[tuple[str, str]] = []  # a file's name, and what is wrong with it
         given = {PurePosixPath(name).name for name in assignment.files}
         try:
@@ -120,22 +133,23 @@ class _Attempt:
         for file in self._files:
             try:
                 if candidate := read_candidate(file, self._template):
-                    self._candidates.append(candidate)
+                    self.candidates.append(candidate)
             except Unreadable as reason:
                 self._problems.append((file.name, str(reason)))
         self.best = self._likeliest_candidate()
         self.unmarked = list(filter(self._only_a_person_can_read, self._files))
 
     def _likeliest_candidate(self) -> Candidate | None:
-        if len(self._candidates) == 1:  # the usual case, which needs no reading of the code
-            return self._candidates[0]
-        return max(self._candidates, key=self._preference, default=None)
+        if len(self.candidates) == 1:  # the usual case, which needs no reading of the code
+            return self.candidates[0]
+        return max(self.candidates, key=self._preference, default=None)
 
     def _preference(self, candidate: Candidate) -> _Preference:
         return _Preference(
+            was_chosen=candidate.file.name == self._chosen,
             answers_something=bool(candidate.answered),
             is_not_a_backup=not candidate.is_backup,
-            is_not_a_helper=not any(other.uses(candidate.file) for other in self._candidates[:20]),
+            is_not_a_helper=not any(other.uses(candidate.file) for other in self.candidates[:20]),
             questions_answered=len(candidate.answered),
             is_this_worksheet=not candidate.foreign,
             is_notebook=candidate.is_notebook,
@@ -150,7 +164,7 @@ class _Attempt:
             return False
         if self.best and (file is self.best.file or self.best.uses(file)):
             return False
-        for candidate in self._candidates:
+        for candidate in self.candidates:
             if candidate.file is file:
                 if candidate.answered or candidate.foreign or candidate.is_backup:
                     return False
@@ -180,7 +194,7 @@ class _Attempt:
         notes = [clean(to_text(file.data[: 4 * MAX_PROSE])) for file in texts[:20]]
         others = [
             other.submission
-            for other in self._candidates
+            for other in self.candidates
             if not (other is best or other.foreign or other.is_backup)
         ]
         return with_notes(submission, self._template, notes, others)
@@ -198,7 +212,7 @@ class _Attempt:
         if best is None:
             listed = ", ".join(file.name for file in self._files[:5])
             return flag(Reason.NOTHING_TO_MARK, listed or "an empty folder")
-        for candidate in self._candidates:
+        for candidate in self.candidates:
             if candidate.foreign and (candidate is best or candidate.submission.has_work):
                 return flag(Reason.OTHER_WORKSHEET, candidate.file.name)
         if self.unmarked:
@@ -216,7 +230,7 @@ class _Attempt:
             yield flag(Reason.UNRECOGNISED, best.file.name)
         if best.is_backup:
             yield flag(Reason.ONLY_A_BACKUP, best.file.name)
-        for other in self._candidates:
+        for other in self.candidates:
             if other is best or not other.answered or best.uses(other.file):
                 continue
             if other.is_backup:
