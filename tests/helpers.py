@@ -1,5 +1,6 @@
 """Notebooks, courses and commands for the tests."""
 
+import csv
 import errno
 import io
 import json
@@ -15,6 +16,7 @@ from nbgrader.api import Gradebook
 
 from clustergrade.commands.batch import open_writer
 from clustergrade.commands.build import build
+from clustergrade.commands.history import show_history
 from clustergrade.commands.summary import show_summary
 from clustergrade.content.assignment import SHIPPED, Assignment
 from clustergrade.content.notebooks import notebook, plain_cell
@@ -159,6 +161,13 @@ class CourseFolder:
     def rebuild(self):
         """`build` without starting Python again."""
         build(*self.opened)
+
+    def history(self, student=None):
+        """The rows of `history -o`."""
+        path = self.path.parent / "history.csv"
+        show_history(*self.opened, student, path)
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
 
     def nbgrader(self, *arguments, **more):
         return run("nbgrader", *arguments, cwd=self.path, **more)

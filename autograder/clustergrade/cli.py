@@ -205,11 +205,14 @@ def export(
         float | None,
         typer.Option(min=0.01, max=1e6, metavar="N", help="Its maximum; by default, the sheet's."),
     ] = None,
+    comments: Annotated[
+        bool, typer.Option("--comments", help="Add the markers' comments to the plain CSV.")
+    ] = False,
 ) -> None:
     """Write the marks as a plain CSV, or into the LMS's own sheet."""
     from .commands.export import export_marks
 
-    _show(export_marks(*_open(course, name), output, into, column, out_of))
+    _show(export_marks(*_open(course, name), output, into, column, out_of, comments))
 
 
 @app.command()
@@ -224,6 +227,21 @@ def feedback(
     from .commands.feedback import export_feedback
 
     _show(export_feedback(*_open(course, name), output))
+
+
+@app.command()
+def history(
+    name: Name,
+    student: Annotated[
+        str | None, typer.Argument(metavar="[STUDENT]", help="By default, the whole class.")
+    ] = None,
+    course: CourseFolder = HERE,
+    output: Annotated[Path | None, _output("Write it there, and do not print it.", "CSV")] = None,
+) -> None:
+    """List every change of a mark, oldest first: who made it, when and why."""
+    from .commands.history import show_history
+
+    show_history(*_open(course, name), student, output)
 
 
 @app.command()

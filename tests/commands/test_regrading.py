@@ -8,6 +8,10 @@ from helpers import AUTOMATIC, LATER, SOLVED, VARIANTS, Book, kmeans_only, run
 WORKSHEET = "assignments/clustering/worksheet.py"
 
 
+def causes(course, student, question):
+    return [row["why"] for row in course.history(student) if row["question"] == question]
+
+
 def test_marks_and_pages_do_not_depend_on_order_or_jobs(course):
     unseeded = ["seven-rounds", "signed-stop", "chatty-plotting", "divides-by-zero"]
     for name in unseeded:
@@ -42,6 +46,7 @@ def test_a_persons_marks_survive_and_only_changed_answers_are_flagged(course):
     assert "ann: the answer to linkage-why changed after it was marked by hand" in summary
     assert "92 -> 87: ann" in summary
     assert course.awaiting("ann") == {"linkage-why", "iris-elbow-why", "gmm-means-why"}
+    assert causes(course, "ann", "assign") == ["first grading", "a resubmission"]
     assert "On check-inertia." in course.page("ann").read_text()
     assert (course.path / "autograded/bob/clustering/clustering.ipynb").exists()
 
@@ -114,6 +119,8 @@ def test_changing_checks_and_points_after_grading(course):
 
     course.edit("reference/clustering.py", "smallest_cluster = 2", "smallest_cluster = 3")
     assert "9 -> 8: bob" in course.regrade()
+    assert causes(course, "bob", "inertia")[1:] == ["changed points or wording"]
+    assert causes(course, "bob", "linkage")[1:] == ["changed checks, grader or libraries"]
     # It breaks on these answers and not on the model's, so the grader's proof of itself passes.
     breaks = '"smallest_cluster", hint, accept=lambda *_: 1 / 0'
     course.edit("assignments/clustering/checks/written.py", '"smallest_cluster", hint', breaks)

@@ -11,6 +11,7 @@ import pytest
 from clustergrade.commands.build import build
 from clustergrade.commands.report import write_report
 from clustergrade.gradebook.mark_store import MarkStore
+from clustergrade.gradebook.tracking import FOUND
 from clustergrade.pages.marking.views import MarkingViews
 from downloads import CANVAS, CANVAS_SHEET, Lms
 from helpers import DATA, KMEANS, CourseFolder, run
@@ -74,6 +75,10 @@ def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
         assert "Marks that moved" not in course.regrade()
         assert standing(course) == RECORDED[name]
     assert peoples_work(released) == before
+    recorded = released.history("right")
+    assert {row["why"] for row in recorded if row["student"]} == {FOUND[1]}
+    assert any("Well put." in row["to"] for row in recorded)
+    assert float(recorded[-1]["total"]) == RECORDED["clustering"]["right"]["score"]
     page = released.page("right").read_text()
     assert all(words in page for words in ("My own title", "My own item.", "Well put."))
     assert "the marks shown are from the last time" in released.page("emptied").read_text()

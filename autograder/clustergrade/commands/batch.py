@@ -145,7 +145,8 @@ class Writer:
             marks = self._mark_store.refresh_marks(student).get(student)
             if stored and marks and not _is_flagged_as_borrowed(stored.result):
                 flagged = replace(stored, result=with_borrowed_id(stored.result))
-                self._mark_store.write(student, flagged, marks.timestamp, stored.result)
+                why = "the id that was typed is also another student's"
+                self._mark_store.write(student, flagged, marks.timestamp, stored.result, why)
 
     def _refresh_marks(self, students: list[str]) -> dict[str, Marks]:
         """Return the marks of a lone student or, if there are several, of the whole class."""
@@ -164,8 +165,8 @@ class Writer:
         others = [(each.name, each.is_later, fingerprint(each.folder)) for each in attempts]
         files = fingerprint(folders.submitted)
         chosen = self._chosen_files.of(student, among=files)
-        work = [self._assignment.fingerprint, files, receipts, others, chosen]
-        key = Key(digest(work), self._assignment.wording)
+        work = digest([files, receipts, others, chosen])
+        key = Key(work, self._assignment.fingerprint, self._assignment.wording)
         return GradingJob(student, folders, attempts, key, receipts, chosen)
 
     def _jobs(
@@ -208,7 +209,11 @@ class Writer:
             result = replace(result, handed_in=graded.timestamp)
         if notebook:
             job.folders.write_notebook(notebook, job.receipts)
-        self._mark_store.write(job.student, Stored(graded.key, result), result.handed_in, earlier)
+        why = "first grading"
+        if stored:
+            why = job.key.why_regraded(stored.key, graded.timestamp != stored.result.handed_in)
+        new = Stored(graded.key, result)
+        self._mark_store.write(job.student, new, result.handed_in, earlier, why)
 
     def _reasons_to_look(self, marks: Marks) -> list[str]:
         worksheet = self._assignment.worksheet

@@ -29,10 +29,13 @@ def export_marks(
     into: Path | None = None,
     column: str | None = None,
     out_of: float | None = None,
+    with_comments: bool = False,
 ) -> Notices:
     """Write the marks to `path`, as a plain CSV or filled into a copy of the sheet `into`."""
     if into is None and (column or out_of):
         raise UserError("--column and --out-of describe the sheet that --into names.")
+    if into and with_comments:
+        raise UserError("--comments is for the plain sheet, so leave out --into.")
     name, worksheet, notices = assignment.name, assignment.worksheet, Notices()
     roster = Roster(into) if into else None
     with open_standings(course, assignment) as (_, standings):
@@ -44,7 +47,7 @@ def export_marks(
                 f"Wrote {path}, with {count(mark_count, 'mark')} under {chosen.header}."
             )
         else:
-            data = plain_sheet(worksheet, standings, notices)
+            data = plain_sheet(worksheet, standings, notices, with_comments)
             mark_count = sum(not standing.obstacle for standing in standings)
             notices.headline = f"Wrote {path}, with {count(mark_count, 'total')}."
     for standing in standings:

@@ -38,6 +38,7 @@ def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> No
             moves.setdefault(f"{old:g} -> {new:g}", []).append(student)
         for move, students in sorted(moves.items()):
             say(f"  {move}: {_names(students)}")
+        say(f"  `clustergrade history {assignment.name}` has every one, and why.")
     if summary.repairs:
         say("Repaired:", "bold")
         for repair, students in sorted(summary.repairs.items()):

@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -17,6 +17,8 @@ _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stder
 
 def _inert(text: str) -> str:
     """Return the text as one line, with "?" for each character that a terminal would act on."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else "?" for each in text)
 
 
@@ -27,6 +29,11 @@ def command_line(*words: str) -> str:
 
 def say(text: str = "", style: str = "") -> None:
     _out.print(_inert(text), style=style)
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    """Print plain lines, many times quicker than `say` would."""
+    _out.out("\n".join(map(_inert, lines)))
 
 
 def note(text: str) -> None:
@@ -59,6 +66,6 @@ def show(notices: Notices) -> None:
     say(notices.headline, "bold")
     for heading, lines in notices.lists.items():
         say(f"{heading} ({len(lines)}):", "bold")
-        _out.print("\n".join(f"  {_inert(line)}" for line in lines))
+        say_lines(f"  {line}" for line in lines)
     for remark in notices.remarks:
         say(remark)

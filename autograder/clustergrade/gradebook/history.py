@@ -5,7 +5,7 @@ value equals the value in the gradebook, unless another program has changed it s
 """
 
 import getpass
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -27,11 +27,20 @@ class What(StrEnum):
     FLAG = "flag"
     RUBRIC_ITEM = "rubric item"
     HANDED_IN = "hand-in time"
+    DEADLINE = "deadline"
     EXTENSION = "extension"
     PENALTY = "late penalty"
     SECOND_MARK = "second mark"
     SECOND_COMMENT = "second marker's comment"
     FILE = "file to mark"
+
+    def shown(self, value: str) -> str:
+        """Return a value as it stands in a sentence: in quotes and on one line, if it is words."""
+        is_words = self in (What.COMMENT, What.SECOND_COMMENT, What.RUBRIC_ITEM)
+        return f'"{" ".join(value.split())}"' if value and is_words else value
+
+
+Values = dict[tuple[str, What], str]  # one student's, by the question and what they are
 
 
 class Change(NamedTuple):
@@ -56,9 +65,8 @@ class Entry:
     @property
     def sentence(self) -> str:
         """Such as "ann changed the marker's mark from 2 to 3 (undo)". It may quote a comment."""
-        what, before, after = self.change.what, self.change.before, self.change.after
-        if what in (What.COMMENT, What.SECOND_COMMENT, What.RUBRIC_ITEM):
-            before, after = (text and f'"{text}"' for text in (before, after))
+        what = self.change.what
+        before, after = what.shown(self.change.before), what.shown(self.change.after)
         if what is What.FLAG:
             action = "raised the flag" if after else "cleared the flag"
         elif not before:
@@ -84,19 +92,53 @@ class History:
             db.execute(table.insert(), rows)
 
     def entries(
-        self, db: sql.Connection, student: str | None = None, question: str | None = None
+        self,
+        db: sql.Connection,
+        student: str | None = None,
+        question: str | None = None,
+        with_class: bool = False,
     ) -> list[Entry]:
-        """Return the entries, oldest first: all of them, or one student's, or one question's."""
+        """Return the entries, oldest first: all of them, or one student's, or one question's.
+
+        `with_class` adds, to one student's, the changes that were the whole class's.
+        """
         query = sql.select(*table.c["time", "who", "why", *Change._fields])
         query = query.filter_by(assignment=self._assignment).order_by(table.c.id)
         if student is not None:
-            query = query.filter_by(student=student)
+            query = query.where(table.c.student.in_([student, ""] if with_class else [student]))
         if question is not None:
             query = query.filter_by(question=question)
         return [
             Entry(time, who, why, Change(whose, where, What(what), before, after))
             for time, who, why, whose, where, what, before, after in db.execute(query)
         ]
+
+    def latest(
+        self, db: sql.Connection, whats: Collection[What], student: str | None = None
+    ) -> dict[str, Values]:
+        """Return the values as last recorded, by student. Empty ones are left out."""
+        query = _LATEST if student is None else _LATEST_OF_ONE
+        wanted = {what.value: what for what in whats}
+        values: dict[str, Values] = {}
+        rows = db.execute(query, {"assignment": self._assignment, "student": student})
+        for whose, question, what, value in rows.all():
+            if what in wanted:
+                theirs = values.setdefault(whose, {})
+                if value:
+                    theirs[question, wanted[what]] = value
+        return values
+
+
+def _select_latest(*columns: str) -> sql.Executable:
+    """Select the last entry about each value, among those that match parameters of these names."""
+    place = table.c["student", "question", "what"]
+    matches = [table.c[name] == sql.bindparam(name) for name in columns]
+    last = sql.select(sql.func.max(table.c.id)).where(*matches).group_by(*place)
+    return sql.select(*place, table.c.after).where(table.c.id.in_(last))
+
+
+# Built once, since building a statement costs more than running it.
+_LATEST, _LATEST_OF_ONE = _select_latest("assignment"), _select_latest("assignment", "student")
 
 
 def as_text(number: float | None) -> str:

@@ -17,12 +17,36 @@ _MACHINE_DEPENDENT_REASONS = (Reason.MISSING_PACKAGE, Reason.FORBIDDEN, Reason.R
 class Key:
     """Digests of everything that a student's result depends on, as things are now.
 
-    The stored form is "WORK-WORDING". It has "-MACHINE" added if the result also depends on which
-    packages are installed or on whether the code was isolated.
+    The stored form is "FILES.CHECKS-WORDING". It has "-MACHINE" added if the result also depends
+    on which packages are installed or on whether the code was isolated.
     """
 
-    work: str  # a digest of the files, the checks, the engine and the usual libraries
+    files: str  # a digest of what was handed in
+    checks: str  # a digest of the checks, the engine and the usual libraries
     wording: str  # a digest of the worksheet's text and points
+
+    @property
+    def work(self) -> str:
+        """All that the running of the code depends on. It is cut short to fit the key's column."""
+        return f"{self.files[:16]}.{self.checks[:16]}"
+
+    def why_regraded(self, stored: str, has_new_time: bool) -> str:
+        """Return what has changed since `stored` was the key, in words for the history."""
+        new_files = "a resubmission" if has_new_time else "a change in which files are marked"
+        work, wording, _machine_digest = _split(stored)
+        files, _, checks = work.partition(".")
+        if stored.startswith("retry-"):
+            causes = {new_files: has_new_time, "the grader had failed": True}
+        elif not checks:  # the first release kept one digest of both
+            causes = {new_files: has_new_time, "a newer clustergrade": True}
+        else:
+            causes = {
+                new_files: not self.files.startswith(files),
+                "changed checks, grader or libraries": not self.checks.startswith(checks),
+                "changed points or wording": wording != self.wording,
+            }
+        changed = [cause for cause, holds in causes.items() if holds]
+        return "; ".join(changed) or "graded again, with the same files and checks"
 
     def stored(self, depends_on_machine: bool, isolated: bool) -> str:
         """Return the form to store with a result."""

@@ -10,19 +10,17 @@ from .course import QUIET, Course
 
 
 class LatePolicy:
-    def __init__(self, course: Course, due: datetime | None, points: float) -> None:
-        self._due, self._points = due, points
+    def __init__(self, course: Course, points: float) -> None:
+        self._points = points
         preprocessor = AssignLatePenalties(config=course.config, log=QUIET)
         self._plugin = preprocessor.plugin_class(parent=preprocessor)
         self._plugin.log = QUIET
 
-    def with_penalty(self, marks: Marks) -> Marks:
+    def with_penalty(self, marks: Marks, due: datetime | None) -> Marks:
         """Return the marks with their deadline, their lateness and their penalty."""
-        if self._due is None:
-            return marks
-        deadline = self._due + (marks.extension or timedelta())
-        if marks.timestamp is None or marks.timestamp <= deadline:
-            return replace(marks, deadline=deadline)
+        deadline = due + (marks.extension or timedelta()) if due else None
+        if deadline is None or marks.timestamp is None or marks.timestamp <= deadline:
+            return replace(marks, deadline=deadline, penalty=None)
         seconds_late = (marks.timestamp - deadline).total_seconds()
         penalty = self._penalty(marks.student, marks.earned, seconds_late)
         at_best = self._points - (self._penalty(marks.student, self._points, seconds_late) or 0)

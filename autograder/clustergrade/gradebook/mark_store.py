@@ -1,6 +1,7 @@
 """One assignment's marks in nbgrader's database. Each student's are written in one transaction.
 
 Grading never sets a manual mark or comment. Only `write_manual` does, on a person's behalf.
+Every write is recorded in the history, in the same transaction.
 """
 
 from collections import Counter
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 import sqlalchemy as sql
 from nbgrader import api
@@ -19,12 +20,13 @@ from ..content.worksheet import Task
 from ..core.errors import UserError
 from ..core.markdown import inert_markdown
 from ..core.records import Mark, Marks, Result
+from ..core.times import duration
 from ..grading.scores import automatic_score, flags_held_by, message
 from . import nbgrader_tables as tables
-from . import store
+from . import store, tracking
 from .awaiting import awaits_person
 from .course import Course
-from .history import Change, History, What, as_text
+from .history import History, current_user
 from .lateness import LatePolicy
 from .nbgrader_tables import as_mark, assignments, comments, grades, notebooks, submissions
 from .replaced_answers import keep_replaced_answers
@@ -53,7 +55,7 @@ class MarkStore:
             url, connect_args={"timeout": 120} if url.startswith("sqlite") else {}
         )
         store.tables.create_all(self.engine)
-        self._late_policy = LatePolicy(course, self.due, self._worksheet.points)
+        self._late_policy = LatePolicy(course, self._worksheet.points)
         self.history = History(self._name)
 
     def _built_notebook(self, gradebook: api.Gradebook) -> api.Notebook:
@@ -132,7 +134,7 @@ class MarkStore:
             return self.imported() or set(db.scalars(sql.select(tables.students.c.id)))
 
     def refresh_marks(self, student: str | None = None) -> dict[str, Marks]:
-        """Bring the stored late penalties up to date, and return the marks."""
+        """Bring the stored late penalties and the history up to date, and return the marks."""
         with self.transaction() as db:
             return self.update_penalties(db, student)
 
@@ -160,10 +162,16 @@ class MarkStore:
             db.execute(store.proofs.insert(), {"assignment": self._name, "key": key})
 
     def write(
-        self, student: str, stored: store.Stored, timestamp: datetime | None, earlier: Result | None
+        self,
+        student: str,
+        stored: store.Stored,
+        timestamp: datetime | None,
+        earlier: Result | None,
+        why: str,
     ) -> None:
         """Save a result and its automatic marks. Any manual marks were given to `earlier`."""
-        with self.transaction() as db:
+        who = f"{current_user()}'s run of grade"
+        with self.transaction() as db, self._recording(db, student, who, why):
             store.save(db, self._name, student, stored)
             submission = tables.write_submission(db, self._assignment_id, student, timestamp)
             notebook = tables.find_or_add_notebook(
@@ -179,8 +187,14 @@ class MarkStore:
                     db, self._name, student, notebook, self._tasks_by_cell, stored.result, earlier
                 )
             self._write_automatic_marks(db, notebook, stored.result, earlier)
-            if self.due and timestamp and timestamp > self.due:
-                self.update_penalties(db, student)
+
+    @contextmanager
+    def _recording(self, db: sql.Connection, student: str, who: str, why: str) -> Iterator[None]:
+        """Record what the block changes in a student's marks, with any change of their penalty."""
+        before = self.update_penalties(db, student).get(student)
+        yield
+        after = self._with_fresh_penalty(db, self._stored_marks(db, student)[student])
+        self.history.append(db, tracking.changes_between(before, after), who, why)
 
     def _write_automatic_marks(
         self, db: sql.Connection, notebook: str, result: Result, earlier: Result | None
@@ -267,23 +281,20 @@ class MarkStore:
         why: str,
     ) -> None:
         """Save a person's mark and comment, and record in the history whatever that changes."""
-        old = self.question_marks(db, question, student)[student]
-        new = replace(old, manual=score, comment=comment or "", awaits_person=awaits)
-        changes = [
-            Change(student, question, What.MANUAL, as_text(old.manual), as_text(new.manual)),
-            Change(student, question, What.COMMENT, old.comment, new.comment),
-            Change(student, question, What.FLAG, _flag_text(old), _flag_text(new)),
-        ]
-        self.history.append(db, changes, who, why)
-        notebook = db.scalar(
-            sql.select(notebooks.c.id).join(submissions).where(self._submitted_by(student))
-        )
-        grade = grades.update().filter_by(notebook_id=notebook, cell_id=self._grade_cell[question])
-        db.execute(grade, {"manual_score": score, "needs_manual_grade": awaits})
-        cell = self._answer_cell[question]
-        db.execute(
-            tables.UPDATE_COMMENT, {"notebook": notebook, "cell": cell, "manual_comment": comment}
-        )
+        with self._recording(db, student, who, why):
+            notebook = self._notebook_of(db, student)
+            grade = {"notebook": notebook, "cell": self._grade_cell[question]}
+            grade_values = {"manual_score": score, "needs_manual_grade": awaits}
+            db.execute(tables.UPDATE_GRADE_OF_CELL, grade | grade_values)
+            cell = self._answer_cell[question]
+            db.execute(
+                tables.UPDATE_COMMENT,
+                {"notebook": notebook, "cell": cell, "manual_comment": comment},
+            )
+
+    def _notebook_of(self, db: sql.Connection, student: str) -> str:
+        whose = {"assignment": self._assignment_id, "student": student}
+        return str(db.execute(tables.SELECT_NOTEBOOK, whose).scalar_one())
 
     def late_students(self, db: sql.Connection) -> set[str]:
         """Return those who handed in after the deadline, whether or not they have an extension."""
@@ -292,47 +303,40 @@ class MarkStore:
         return set(db.scalars(handed_in.where(assignments.c.id == self._assignment_id, late)))
 
     def update_penalties(self, db: sql.Connection, student: str | None = None) -> dict[str, Marks]:
-        """Work out the late penalties again, save any that have changed, and return the marks."""
-        questions_by_notebook = self._marks_by_notebook(db, student)
-        query = (
-            sql.select(notebooks, *submissions.c["student_id", "timestamp", "extension"])
-            .select_from(notebooks.join(submissions))
-            .where(self._submitted_by(student))
-        )
-        marks_by_student = {}
-        for row in db.execute(query).all():
-            questions = questions_by_notebook[row.id]
-            marks = Marks(row.student_id, questions, row.timestamp, extension=row.extension)
-            marks = self._late_policy.with_penalty(marks)
-            if marks.penalty != row.late_submission_penalty:
-                db.execute(
-                    tables.UPDATE_NOTEBOOK,
-                    {"row": row.id, "late_submission_penalty": marks.penalty},
-                )
-            marks_by_student[marks.student] = marks
-        return marks_by_student
+        """Work out the late penalties again, save any that have changed, and return the marks.
 
-    def _marks_by_notebook(
-        self, db: sql.Connection, student: str | None
-    ) -> dict[str, dict[str, Mark]]:
-        """Return each question's mark, in the worksheet's order, by the id of the notebook."""
+        First the history is given whatever other programs have changed.
+        """
+        stored = self._stored_marks(db, student)
+        tracking.record_deadline(db, self.history, self._read_deadline(db))
+        tracking.record_unseen(db, self.history, stored, student)
+        fresh = {whose: self._with_fresh_penalty(db, marks) for whose, marks in stored.items()}
+        for whose, marks in fresh.items():
+            if marks.penalty != stored[whose].penalty:
+                changes = tracking.changes_between(stored[whose], marks)
+                why = f"{duration(marks.seconds_late)} late" if marks.seconds_late else "not late"
+                self.history.append(db, changes, "the late policy", why)
+        return fresh
 
-        def rows_by_cell(table: sql.Table, *columns: Any) -> dict[tuple[str, str], Any]:
-            query = sql.select(*columns).select_from(notebooks.join(submissions).join(table))
-            rows = db.execute(query.where(self._submitted_by(student)))
-            return {(row.notebook_id, row.cell_id): row for row in rows}
+    def _read_deadline(self, db: sql.Connection) -> datetime | None:
+        """Read the deadline again, since it may be moved while the marking page is being served."""
+        self.due = db.scalar(tables.SELECT_DEADLINE, {"assignment": self._assignment_id})
+        return self.due
 
-        grade_rows = rows_by_cell(grades, grades)
-        comment_rows = rows_by_cell(
-            comments, *comments.c["notebook_id", "cell_id", "manual_comment"]
-        )
-        marks: dict[str, dict[str, Mark]] = {notebook: {} for notebook, _ in grade_rows}
-        for notebook, questions in marks.items():
-            for task in self._tasks:
-                grade = grade_rows[notebook, self._grade_cell[task.id]]
-                comment = comment_rows.get((notebook, self._answer_cell[task.id]))
-                questions[task.id] = as_mark(grade, comment.manual_comment if comment else None)
+    def _with_fresh_penalty(self, db: sql.Connection, stored: Marks) -> Marks:
+        """Return the marks with the penalty that is due now, having saved it."""
+        marks = self._late_policy.with_penalty(stored, self.due)
+        if marks.penalty != stored.penalty:
+            notebook = self._notebook_of(db, marks.student)
+            db.execute(
+                tables.UPDATE_NOTEBOOK, {"row": notebook, "late_submission_penalty": marks.penalty}
+            )
         return marks
+
+    def _stored_marks(self, db: sql.Connection, student: str | None) -> dict[str, Marks]:
+        """Return each student's marks, with the penalty as it was last saved."""
+        cells = {id: (cell, self._answer_cell[id]) for id, cell in self._grade_cell.items()}
+        return tables.read_marks(db, self._assignment_id, cells, student)
 
     def _submitted_by(self, student: str | None) -> sql.ColumnElement[bool]:
         """Return the condition that selects this assignment's submissions, or one student's."""
@@ -340,8 +344,3 @@ class MarkStore:
         if student is None:
             return in_assignment
         return sql.and_(in_assignment, submissions.c.student_id == student)
-
-
-def _flag_text(mark: Mark) -> str:
-    """An answer that merely has no mark yet is not flagged."""
-    return "raised" if mark.awaits_person and mark.score is not None else ""

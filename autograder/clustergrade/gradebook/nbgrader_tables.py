@@ -4,7 +4,7 @@ We use the tables directly because each of nbgrader's methods commits, whereas a
 must be written in one transaction.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api
 
-from ..core.records import Mark
+from ..core.records import Mark, Marks
 
 assignments = api.Assignment.__table__
 students = api.Student.__table__
@@ -31,10 +31,15 @@ SELECT_COMMENTS = sql.select(*comments.c["cell_id", "manual_comment"]).filter_by
     notebook_id=NOTEBOOK
 )
 UPDATE_GRADE = grades.update().filter_by(id=ROW)
+UPDATE_GRADE_OF_CELL = grades.update().filter_by(notebook_id=NOTEBOOK, cell_id=CELL)
 UPDATE_COMMENT = comments.update().filter_by(notebook_id=NOTEBOOK, cell_id=CELL)
 UPDATE_NOTEBOOK = notebooks.update().filter_by(id=ROW)
 UPDATE_SUBMISSION = submissions.update().filter_by(id=ROW)
 UPDATE_ASSIGNMENT = assignments.update().filter_by(id=ROW)
+_OF_ASSIGNMENT = submissions.c.assignment_id == sql.bindparam("assignment")
+_OF_STUDENT = submissions.c.student_id == sql.bindparam("student")
+SELECT_NOTEBOOK = sql.select(notebooks.c.id).join(submissions).where(_OF_ASSIGNMENT, _OF_STUDENT)
+SELECT_DEADLINE = sql.select(assignments.c.duedate).filter_by(id=sql.bindparam("assignment"))
 
 
 def as_mark(grade: Any, comment: str | None) -> Mark:
@@ -46,6 +51,51 @@ def as_mark(grade: Any, comment: str | None) -> Mark:
         awaits_person=grade.needs_manual_grade,
         comment=comment or "",
     )
+
+
+def read_marks(
+    db: sql.Connection, assignment_id: str, cells: Mapping[str, tuple[str, str]], only: str | None
+) -> dict[str, Marks]:
+    """Return the marks of `only` one student or, if that is None, of the whole class.
+
+    `cells` has, for each question in order, the ids of its grade's cell and its comment's.
+    """
+    whose = {"assignment": assignment_id, "student": only}
+    notebook_rows, grade_rows, comment_rows = (
+        db.execute(query, whose).all() for query in _select_marks(of_one=only is not None)
+    )
+    # Rows are unpacked, as reading their fields by name would be slow on a large class.
+    graded = {(notebook, cell): values for notebook, cell, *values in grade_rows}
+    commented = {(notebook, cell): comment for notebook, cell, comment in comment_rows}
+    marks = {}
+    for notebook, student, timestamp, extension, penalty in notebook_rows:
+        questions = {}
+        for question, (grade_cell, comment_cell) in cells.items():
+            automatic, manual, extra, awaits = graded[notebook, grade_cell]
+            comment = commented.get((notebook, comment_cell), "")
+            questions[question] = Mark(automatic, manual, extra, awaits, comment)
+        marks[student] = Marks(student, questions, timestamp, penalty=penalty, extension=extension)
+    return marks
+
+
+@cache
+def _select_marks(of_one: bool) -> list[sql.Executable]:
+    handed_in = notebooks.join(submissions)
+    about_work = submissions.c["student_id", "timestamp", "extension"]
+    scores = grades.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
+    queries = [
+        sql.select(notebooks.c.id, *about_work, notebooks.c.late_submission_penalty).select_from(
+            handed_in
+        ),
+        sql.select(*grades.c["notebook_id", "cell_id"], *scores).select_from(
+            handed_in.join(grades)
+        ),
+        sql.select(*comments.c["notebook_id", "cell_id", "manual_comment"])
+        .select_from(handed_in.join(comments))
+        .where(comments.c.manual_comment.is_not(None)),
+    ]
+    whose = [_OF_ASSIGNMENT, _OF_STUDENT] if of_one else [_OF_ASSIGNMENT]
+    return [query.where(*whose) for query in queries]
 
 
 def write_submission(

@@ -1,13 +1,13 @@
 """Marks as a plain CSV, or filled into the instructor's own sheet. Unfinished work stays blank."""
 
-import csv
-import io
 import re
 from collections import Counter
 
 from ..content.worksheet import Worksheet
 from ..core.errors import UserError
 from ..core.notices import Notices
+from ..core.records import Mark
+from ..core.spreadsheet import as_csv
 from .columns import Column
 from .roster import Roster
 from .roster_index import Person, Sender, squashed
@@ -27,47 +27,41 @@ _AWAITING = re.compile(r"(?i)-*|(needs (grading|marking)|in progress) *(\(.*\))?
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
 
-def _inert_cell(cell: str) -> str:
-    """Put an apostrophe before anything in the cell that a spreadsheet would run as a formula.
-
-    That includes what follows a semicolon or a tab, since some spreadsheets split cells there.
-    """
-    return re.sub(r"(^|[;\t])(?=\s*[=+\-@])", r"\1'", re.sub(r"[\0-\x1f]", " ", cell))
-
-
 def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def plain_sheet(worksheet: Worksheet, standings: list[Standing], notices: Notices) -> bytes:
+def plain_sheet(
+    worksheet: Worksheet, standings: list[Standing], notices: Notices, with_comments: bool = False
+) -> bytes:
     """Return a CSV with a row for each person, so that a group has several."""
-    text = io.StringIO()
-    writer = csv.writer(text)
     questions = [task.id for task in worksheet.tasks]
+    commented = questions if with_comments else []
     about = ["student", "name", "student_number", "email", "group"]
-    writer.writerow([*about, *questions, "late", "late_penalty", "total", "max_score", "status"])
+    outcome = ["late", "late_penalty", "total", "max_score", "status"]
+    rows = [[*about, *questions, *outcome, *(f"{id}_comment" for id in commented)]]
     for standing in standings:
         group = standing.link.group
-        mark_cells = _mark_cells(worksheet, standing)
+        cells = _mark_cells(worksheet, standing)
+        cells += [mark.comment if (mark := _final_mark(standing, id)) else "" for id in commented]
         for person in standing.link.people or [standing.person]:
             student = person.familiar_id if group else standing.student
-            details = [student, person.name, person.number, person.email, group]
-            writer.writerow([*map(_inert_cell, details), *mark_cells])
+            rows.append([student, person.name, person.number, person.email, group, *cells])
         if standing.obstacle:
             notices.add(f"Left blank, as {standing.obstacle.explanation}", standing.student)
-    # Without the byte-order mark of "utf-8-sig", Excel garbles accents.
-    return text.getvalue().encode("utf-8-sig", "replace")
+    return as_csv(rows)
+
+
+def _final_mark(standing: Standing, question: str) -> Mark | None:
+    mark = standing.marks.questions[question] if standing.marks else None
+    return mark if mark and not mark.awaits_person else None
 
 
 def _mark_cells(worksheet: Worksheet, standing: Standing) -> list[str]:
     """Return the plain sheet's cells from the first question on. What is not final is blank."""
     marks, obstacle = standing.marks, standing.obstacle
-    scores = []
-    for task in worksheet.tasks:
-        if marks and not marks.questions[task.id].awaits_person:
-            scores.append(_figure(marks.questions[task.id].score))
-        else:
-            scores.append("")
+    final_marks = [_final_mark(standing, task.id) for task in worksheet.tasks]
+    scores = [_figure(mark.score) if mark else "" for mark in final_marks]
     penalty = total = ""
     if marks and not obstacle:
         penalty, total = _figure(marks.penalty), _figure(marks.total)
