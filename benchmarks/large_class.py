@@ -84,6 +84,8 @@ def time_commands(size: int, course: Path) -> None:
     time_one("grade", "(nothing changed)")
     for command in ("report", "export -o a.csv", "export --into sheet.csv -o b.csv", "feedback"):
         time_one(command)
+    for command in ("history", "history -o c.csv", "feedback --sample 20"):
+        time_one(command)
     time_marking(course)
     worksheet = course / "assignments/clustering/worksheet.py"
     worksheet.write_text(worksheet.read_text().replace("points=20", "points=25"))

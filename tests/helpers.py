@@ -35,6 +35,7 @@ KMEANS = "import numpy as np\n" + SOLVED["kmeans"]
 AUTOMATIC = 90
 ON_TIME = "2027-03-01 10:00:00.000001 UTC"
 LATER = "2027-03-05 10:00:00.000001 UTC"
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
 DATA = Path(__file__).with_name("data")
 SCRIPTS = sysconfig.get_path("scripts")
 

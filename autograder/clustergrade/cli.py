@@ -220,13 +220,21 @@ def feedback(
     name: Name,
     course: CourseFolder = HERE,
     output: Annotated[
-        Path | None, _output("By default, NAME-feedback in the course.", "PATH")
+        Path | None, _output("By default, NAME-feedback or NAME-sample in the course.", "PATH")
+    ] = None,
+    sample: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Write the examiner's pack instead, with N scripts."),
     ] = None,
 ) -> None:
     """Write the feedback pages as a zip that the LMS takes, or else as a folder."""
     from .commands.feedback import export_feedback
+    from .commands.sample import write_pack
 
-    _show(export_feedback(*_open(course, name), output))
+    if sample:
+        _show(write_pack(*_open(course, name), sample, output))
+    else:
+        _show(export_feedback(*_open(course, name), output))
 
 
 @app.command()

@@ -6,10 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from clustergrade.commands.report import write_report
-from helpers import CLUSTERING, SOLVED, VARIANTS, Book
+from helpers import CLUSTERING, PIXEL, SOLVED, VARIANTS, Book
 
 HOSTILE = "</code></pre><script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
 
 WIDE = f"${'+'.join('abcdefghijklmnopqrstuvwxyz' * 2)}$"
 CHAINING, OUTLIERS = (CLUSTERING.rubrics["linkage-why"].items[n].text for n in (2, 1))

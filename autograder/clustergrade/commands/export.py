@@ -38,7 +38,7 @@ def export_marks(
         raise UserError("--comments is for the plain sheet, so leave out --into.")
     name, worksheet, notices = assignment.name, assignment.worksheet, Notices()
     roster = Roster(into) if into else None
-    with open_standings(course, assignment) as (_, standings):
+    with open_standings(course, assignment) as (_, _, standings):
         if roster:
             others = set(assignment_names(course.root)) - {name}
             chosen = find_column(roster, column, name, others)

@@ -39,7 +39,7 @@ def export_feedback(course: Course, assignment: Assignment, path: Path | None) -
     notices = Notices()
     private = not course.directory.groupshared
     archive, folder = _zip_and_folder(path or course.root / f"{assignment.name}-feedback")
-    with open_standings(course, assignment) as (writer, standings):
+    with open_standings(course, assignment) as (writer, _, standings):
         ready = [
             standing
             for standing in standings

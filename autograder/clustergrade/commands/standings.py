@@ -17,8 +17,8 @@ from .batch import Writer
 @contextmanager
 def open_standings(
     course: Course, assignment: Assignment
-) -> Iterator[tuple[Writer, list[Standing]]]:
-    """Lock the course, and yield its writer and the standing of each student in the class."""
+) -> Iterator[tuple[Writer, MarkStore, list[Standing]]]:
+    """Lock the course, and yield its writer, its marks and the standing of each student."""
     name = assignment.name
     with course.lock(), MarkStore(course, assignment) as mark_store:
         writer = Writer(course, assignment, mark_store)
@@ -42,4 +42,4 @@ def open_standings(
             )
             for student in sorted(mark_store.enrolled() | handed_in)
         ]
-        yield writer, standings
+        yield writer, mark_store, standings

@@ -34,10 +34,14 @@ class What(StrEnum):
     SECOND_COMMENT = "second marker's comment"
     FILE = "file to mark"
 
+    @property
+    def is_words(self) -> bool:
+        """Whether its values are what a person wrote."""
+        return self in (What.COMMENT, What.SECOND_COMMENT, What.RUBRIC_ITEM)
+
     def shown(self, value: str) -> str:
         """Return a value as it stands in a sentence: in quotes and on one line, if it is words."""
-        is_words = self in (What.COMMENT, What.SECOND_COMMENT, What.RUBRIC_ITEM)
-        return f'"{" ".join(value.split())}"' if value and is_words else value
+        return f'"{" ".join(value.split())}"' if value and self.is_words else value
 
 
 Values = dict[tuple[str, What], str]  # one student's, by the question and what they are

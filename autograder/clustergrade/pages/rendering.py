@@ -13,7 +13,7 @@ from . import text
 
 @cache
 def templates(page: str) -> Environment:
-    """Return the templates of `page`, which is "feedback", "marking" or "report"."""
+    """Return the templates of `page`, which is "feedback", "marking", "pack" or "report"."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(f"{__package__}.{page}"), PackageLoader(__package__)]),
         autoescape=True,

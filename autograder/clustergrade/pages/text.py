@@ -37,22 +37,26 @@ def _formula(_renderer: object, tokens: list[Token], index: int, *_: object) -> 
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown(headings: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, double_inline=True)
     parser.disable(["image", "link", "autolink", "reference", "math_block"])
     parser.add_render_rule("math_inline", _formula)
     parser.add_render_rule("math_inline_double", _formula)
-    # A line that starts with "#" is nearly always prose that was typed as a comment.
-    parser.add_render_rule("heading_open", lambda *_: "<p>")
-    parser.add_render_rule("heading_close", lambda *_: "</p>\n")
+    if not headings:
+        parser.add_render_rule("heading_open", lambda *_: "<p>")
+        parser.add_render_rule("heading_close", lambda *_: "</p>\n")
     return parser
 
 
 @lru_cache(maxsize=256)
-def markdown(text: str) -> Markup:
-    """Return Markdown as HTML, without raw HTML, headings, links or pictures."""
-    return Markup(_markdown().render(mathematics.with_plain_formulas(text[:MAX_SHOWN])))
+def markdown(text: str, headings: bool = False) -> Markup:
+    """Return Markdown as HTML, without raw HTML, links or pictures.
+
+    Headings are off by default, as a student's line that starts with "#" is nearly always prose
+    that was typed as a comment.
+    """
+    return Markup(_markdown(headings).render(mathematics.with_plain_formulas(text[:MAX_SHOWN])))
 
 
 def code(source: str) -> Markup:
