@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 from clustergrade.content.assignment import SHIPPED, Assignment
 
 from .classes import canvas_download, draw_class
+from .team import time_team
 from .timing import ENVIRONMENT, Peak, compile_bytecode, show, timed
 
 # Presses the keys, and resolves with the milliseconds until the next answer has been painted.
@@ -86,6 +87,7 @@ def time_commands(size: int, course: Path) -> None:
         time_one(command)
     for command in ("history", "history -o c.csv", "feedback --sample 20"):
         time_one(command)
+    time_team(course)
     time_marking(course)
     worksheet = course / "assignments/clustering/worksheet.py"
     worksheet.write_text(worksheet.read_text().replace("points=20", "points=25"))

@@ -136,12 +136,30 @@ def grade(
 def mark(
     name: Name,
     course: CourseFolder = HERE,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="By default, the same as last time.")
+    ] = 0,
+    markers: Annotated[
+        str | None,
+        typer.Option(metavar="NAMES", help="Who marks, such as ann,bo; by default, you."),
+    ] = None,
+    second_sample: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Mark N answers to each written question twice."),
+    ] = None,
+    withdraw: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="End these markers' addresses, and stop.")
+    ] = None,
 ) -> None:
     """Mark written answers and clear flags, on a local web page."""
-    from .commands.mark import mark
+    from .commands import mark as command
 
-    mark(*_open(course, name), port)
+    if withdraw is None:
+        command.mark(*_open(course, name), port, markers, second_sample)
+    elif port or markers is not None or second_sample is not None:
+        raise typer.BadParameter("give --withdraw by itself")
+    else:
+        command.withdraw(*_open(course, name), withdraw)
 
 
 @app.command()

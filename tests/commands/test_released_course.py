@@ -10,11 +10,10 @@ import pytest
 
 from clustergrade.commands.build import build
 from clustergrade.commands.report import write_report
-from clustergrade.gradebook.mark_store import MarkStore
 from clustergrade.gradebook.tracking import FOUND
-from clustergrade.pages.marking.views import MarkingViews
 from downloads import CANVAS, CANVAS_SHEET, Lms
 from helpers import DATA, KMEANS, CourseFolder, run
+from marking import opening_cards
 
 STORED = DATA / "format-1"
 RECORDED = json.loads((STORED / "recorded.json").read_text())
@@ -50,18 +49,19 @@ def standing(course):
 
 def test_its_results_flags_and_rubrics_can_be_read_before_anything_is_regraded(released, tmp_path):
     course, assignment = released.opened
-    with MarkStore(course, assignment) as store:
-        views = MarkingViews(course, assignment, store)
-        assert views.marks.scheme("blobs-elbow-why").items[0].text == "My own item."
-        assert "but the mean of its points is" in views.work("kmeans", "wrong")["html"]
-        assert "labels = nearest" in views.work("kmeans", "script")["html"]
+    with opening_cards(released) as open_card:
+        card = open_card("blobs-elbow-why", "right")["card"]
+        assert card["rubric"]["items"][0]["text"] == "My own item."
+        assert (card["items"], card["score"], card["note"]) == ((0,), 1.5, "Well put.")
+        assert "but the mean of its points is" in open_card("kmeans", "wrong")["work"]
+        assert "labels = nearest" in open_card("kmeans", "script")["work"]
         for student, question, reason in [
             ("misspelt", "means", "under a misspelt name"),
             ("two-files", "assign", "v2.ipynb has different answers"),
             ("emptied", "assign", "clustering.ipynb is empty"),
             ("empty", "gmm", "clustering.ipynb is empty"),
         ]:
-            assert reason in views.work(question, student)["html"]
+            assert reason in open_card(question, student)["work"]
     write_report(course, assignment, tmp_path / "report.html")
     assert "v2.ipynb has different answers" in (tmp_path / "report.html").read_text()
     assert standing(released) == RECORDED["clustering"]

@@ -6,11 +6,10 @@ import tarfile
 
 import pytest
 
-from clustergrade.gradebook.mark_store import MarkStore
-from clustergrade.pages.marking.views import MarkingViews
 from downloads import BLANK, HALF, RIGHT
 from exports import WITH_TEXT
 from helpers import HIERARCHICAL, KMEANS, LATER, SOLVED, VARIANTS, Book, reasons
+from marking import opening_cards
 
 NAME, WHY, PROMPT = "clustering.ipynb", "blobs-elbow-why", "blobs-elbow-why-text-1"
 WORDS = "More clusters always lower it, so the least is at the largest k."
@@ -172,16 +171,6 @@ def test_each_file_is_accounted_for(read, graded, files, marked, flags):
     assert (submission.file, reasons(graded(files, only=[]))) == (marked, flags)
 
 
-def cards(course, view):
-    opened, assignment = course.opened
-    with MarkStore(opened, assignment) as store:
-        views = MarkingViews(opened, assignment, store)
-        return [
-            views.work(card["question"], next(iter(card["versions"])))["html"]
-            for card in views.cards(view)["cards"]
-        ]
-
-
 def test_reasons_in_another_file_are_put_before_the_marker(lms, course):
     code = Book({id: source for id, source in SOLVED.items() if id not in PROSE})
     course.hand_in("ann", {NAME: code, "reasons.pdf": b"%PDF ann"})
@@ -189,8 +178,11 @@ def test_reasons_in_another_file_are_put_before_the_marker(lms, course):
     course.hand_in("cat", {NAME: code, "reasons.txt": WORDS.encode()})
     assert "ann: reasons.pdf cannot be marked automatically" in course.regrade()
     assert lms.totals() == {}
-    shown = cards(course, f"question:{WHY}")
-    assert len(shown) == 3
+    with opening_cards(course) as open_card:
+        opened = [open_card(WHY, student) for student in ("ann", "bob", "cat")]
+    assert [each["progress"]["total"] for each in opened] == [3, 3, 3]
+    assert [each["card"]["students"] for each in opened] == [["ann"], ["bob"], ["cat"]]
+    shown = [each["work"] for each in opened]
     for expected in ("base64,JVBERiBhbm4=", "base64,JVBERiBib2I=", WORDS):
         assert sum(expected in card for card in shown) == 1
 
@@ -283,10 +275,14 @@ def test_a_submissions_flag_is_shown_when_the_first_question_is_prose(course):
     course.hand_in("ann", {NAME: books[0], "v2.ipynb": books[1]})
     cause = "v2.ipynb has different answers"
     assert cause in course.regrade()
-    assert cause in cards(course, "question:why")[0]
+    with opening_cards(course) as open_card:
+        assert cause in open_card("why", "ann")["work"]
     course.mark("ann", "why", 2)
     assert cause in course.regrade()
-    assert cause in cards(course, "review")[0]
+    with opening_cards(course) as open_card:
+        flagged = open_card("assign", "ann")
+    assert cause in flagged["work"]
+    assert flagged["progress"]["tabs"]["review"] == 1
     course.mark("ann", "check-assign", 0)
     assert cause not in course.regrade(force=True)
     assert (

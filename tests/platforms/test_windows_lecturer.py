@@ -11,6 +11,7 @@ import pytest
 from machines import LINUX
 from nbgrader.api import Gradebook
 
+from benchmarks.team import Tab
 from clustergrade.commands.demo import sample_class
 from clustergrade.content.assignment import SHIPPED
 from downloads import CANVAS, CANVAS_SHEET, HALF, MOODLE_SHEET, RIGHT, write_zip
@@ -69,33 +70,26 @@ MOODLE_CLASS = {
 
 @contextmanager
 def marking(machine, course, name):
-    """Run `mark`, and yield a function that asks its server what the page would."""
+    """Run `mark`, and yield a tab that asks its server what the page would."""
     with machine.start([*machine.clustergrade, "mark", name], course) as server:
         try:
             line = next(line for line in server.stdout if line.startswith("Mark at"))
-            address, key = line.split()[-1].split("?key=")
+            address = line.split()[-1]
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-            def ask(api, **body):
-                request = urllib.request.Request(
-                    f"{address}api/{api}", json.dumps(body).encode(), {"x-key": key}
-                )
-                return json.load(direct.open(request, timeout=120))
-
-            assert b"<html" in direct.open(f"{address}?key={key}", timeout=120).read()
-            yield ask
+            assert b"<html" in direct.open(address, timeout=120).read()
+            yield Tab(address)
         finally:
             server.kill()
 
 
-def mark_the_reasons(ask):
+def mark_the_reasons(tab):
     for task in HIERARCHICAL.worksheet.tasks:
         if task.prose:
-            view = ask("cards", view=f"question:{task.id}")
-            for card in view["cards"]:
-                decision = {"items": [], "score": 1, "note": COMMENT, "flagged": False}
-                versions, rubric = card["versions"], view["rubrics"][task.id]["version"]
-                ask("decide", question=task.id, versions=versions, rubric=rubric, decision=decision)
+            tab.open(f"question:{task.id}")
+            while tab.card:
+                tab.change("typed", text="1")
+                tab.change("note", text=COMMENT)
+                tab.open()
 
 
 def routine(machine, top):
@@ -136,8 +130,8 @@ def routine(machine, top):
     }
     for step, arguments in steps.items():
         said[step] = machine.at(course)(*arguments)
-    with marking(machine, course, "hierarchical") as ask:
-        mark_the_reasons(ask)
+    with marking(machine, course, "hierarchical") as tab:
+        mark_the_reasons(tab)
     machine.at(course)("export", "hierarchical", "--into", moodle, "-o", "moodle.csv")
     machine.at(course)("feedback", "hierarchical")
     return SimpleNamespace(course=course, said=said)

@@ -7,8 +7,11 @@ from ..core.errors import UserError
 from ..core.files import keep_foreign, write_file
 from ..core.notices import Notices
 from ..gradebook.course import Course
+from ..gradebook.manual import ManualMarks
 from ..gradebook.mark_store import MarkStore
+from ..gradebook.second_marking import SecondMarks
 from ..lms.standing import Obstacle
+from ..pages.report.markers import team_figures
 from ..pages.report.page import render_report
 from .batch import Writer
 
@@ -22,11 +25,15 @@ def write_report(course: Course, assignment: Assignment, path: Path | None = Non
         graded = set(results)
         writer = Writer(course, assignment, mark_store)
         outdated = sorted(writer.outdated(sorted(collected & graded)))
+        manual = ManualMarks(mark_store, assignment)
+        with mark_store.engine.connect() as db:
+            given, sample = manual.given(db), SecondMarks(mark_store, manual, name).sample(db)
     if not results:
         raise UserError(f"Nothing has been graded yet; run `clustergrade grade {name}` first.")
     missing = sorted(enrolled - collected - graded)
     ungraded = sorted(collected - graded)
-    page = render_report(assignment.worksheet, marks, results, missing, ungraded, outdated)
+    team = team_figures(assignment.worksheet, marks, given, sample)
+    page = render_report(assignment.worksheet, marks, results, missing, ungraded, outdated, team)
     path = path or course.root / f"{name}-report.html"
     backup_remarks = keep_foreign(path, b"<title>Class report: ")
     write_file(path, page.encode(errors="replace"), private=not course.directory.groupshared)

@@ -4,7 +4,6 @@ Grading never sets a manual mark or comment. Only `write_manual` does, on a pers
 Every write is recorded in the history, in the same transaction.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -28,7 +27,7 @@ from .awaiting import awaits_person
 from .course import Course
 from .history import History, current_user
 from .lateness import LatePolicy
-from .nbgrader_tables import as_mark, assignments, comments, grades, notebooks, submissions
+from .nbgrader_tables import as_mark, comments, grades, notebooks, submissions
 from .replaced_answers import keep_replaced_answers
 from .withdrawn import move_withdrawn_marks
 
@@ -237,6 +236,9 @@ class MarkStore:
             query = query.where(self._submitted_by(student))
         return {row.student_id: as_mark(row, row.manual_comment) for row in db.execute(query)}
 
+    def students_with_marks(self, db: sql.Connection) -> set[str]:
+        return set(db.scalars(sql.select(submissions.c.student_id).where(self._submitted_by(None))))
+
     def waiting_marks(self, db: sql.Connection) -> list[tuple[str, str, bool]]:
         """List each question and student that await a person, and whether there is a score yet."""
         has_score = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score).is_not(None)
@@ -247,27 +249,6 @@ class MarkStore:
         )
         tasks = self._tasks_by_cell
         return [(tasks[cell].id, student, scored) for cell, student, scored in db.execute(query)]
-
-    def waiting(self) -> tuple[dict[str, int], int]:
-        """Count the answers to each question that await a person, and how many in all are flagged.
-
-        Every waiting answer is flagged, except for prose that has yet to get its first mark.
-        """
-        is_scored = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score).is_not(None)
-        query = (
-            sql.select(grades.c.cell_id, is_scored, sql.func.count())
-            .where(grades.c.needs_manual_grade, grades.c.cell_id.in_(self._grade_cell.values()))
-            .group_by(grades.c.cell_id, is_scored)
-        )
-        by_question: Counter[str] = Counter()
-        flagged = 0
-        with self.engine.connect() as db:
-            for cell, has_score, count in db.execute(query):
-                task = self._tasks_by_cell[cell]
-                by_question[task.id] += count
-                if has_score or not task.prose:
-                    flagged += count
-        return by_question, flagged
 
     def write_manual(
         self,
@@ -295,12 +276,6 @@ class MarkStore:
     def _notebook_of(self, db: sql.Connection, student: str) -> str:
         whose = {"assignment": self._assignment_id, "student": student}
         return str(db.execute(tables.SELECT_NOTEBOOK, whose).scalar_one())
-
-    def late_students(self, db: sql.Connection) -> set[str]:
-        """Return those who handed in after the deadline, whether or not they have an extension."""
-        handed_in = sql.select(submissions.c.student_id).join(assignments)
-        late = submissions.c.timestamp > assignments.c.duedate
-        return set(db.scalars(handed_in.where(assignments.c.id == self._assignment_id, late)))
 
     def update_penalties(self, db: sql.Connection, student: str | None = None) -> dict[str, Marks]:
         """Work out the late penalties again, save any that have changed, and return the marks.

@@ -9,6 +9,8 @@ from ..kit.runtime.questions import distinct_faults
 
 # A question with no points has no mark to lose, but these flags also affect other questions.
 _MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, Reason.BORROWED_ID)
+# A written answer is also flagged when its second mark differs, which a `Mark` does not show.
+OR_DISPUTED = ", or its two markers disagree"
 
 
 def automatic_score(task: Task, result: Result) -> float | None:
@@ -144,7 +146,8 @@ def reasons_for(task: Task, mark: Mark, worksheet: Worksheet, result: Result) ->
     if reasons or not is_flagged(task, mark):
         return reasons
     if mark.has_persons_say:
-        return [f"the answer to {task.id} changed after it was marked by hand"]
+        changed = f"the answer to {task.id} changed after it was marked by hand"
+        return [changed + OR_DISPUTED if task.prose else changed]
     return [f"{task.id} has no mark"]
 
 

@@ -1,50 +1,118 @@
-"""The marking page's server: loopback only, with a key that every request must carry."""
+"""The marking page's server: loopback only, with a marker's key in every request for data."""
 
+import inspect
 import secrets
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Annotated, Any
+from importlib.resources import files
+from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 import sqlalchemy.exc
 import uvicorn
 from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from ...content.rubrics import Item
 from ...core.errors import UserError
-from ...gradebook.manual import Conflict, Decision
+from ...core.files import digest
+from ...gradebook.manual import Conflict
+from ...gradebook.markers import Markers
 from ..rendering import templates
+from . import protocol
+from .changes import MarkingChanges
+from .parts import MarkingParts
+from .review import choose_file
 from .views import Json, MarkingViews
 
 MAX_REQUEST = 2**20
+_NO_ENTRY = "This address is incomplete, or was withdrawn. Ask for the one that `mark` prints."
 
 
-class _CardsRequest(msgspec.Struct):
-    view: str
+def application(parts: MarkingParts, markers: Markers, regrade: Callable[[str], None]) -> Starlette:
+    """`regrade` grades one student again. It is called in another thread, and may take a while."""
+    views, changes = MarkingViews(parts), MarkingChanges(parts)
+
+    def change(marker: str, asked: protocol.Change) -> Json:
+        can_undo = changes.change(marker, asked)
+        return {"can_undo": can_undo, "card": views.card(marker, asked.card)}
+
+    async def choose(marker: str, asked: protocol.ChooseFile) -> None:
+        with parts.mark_store.engine.connect() as db:
+            student = changes.as_shown(db, marker, asked.card).answer.student
+        choose_file(parts, student, asked.file, marker)
+        await run_in_threadpool(regrade, student)
+
+    def api(name: str, shape: type, act: Callable[[str, Any], Any]) -> Route:
+        """Return a route that decodes the request's body as `shape`, and replies with `act`'s JSON."""
+
+        # `act` runs in the server's one thread, so no two requests use the database at once.
+        async def respond(request: Request) -> Response:
+            try:
+                marker = markers.with_key(request.headers.get("x-key", ""))
+                if marker is None or _from_another_site(request):
+                    return _refusal(403, _NO_ENTRY)
+                if int(request.headers.get("content-length", MAX_REQUEST)) >= MAX_REQUEST:
+                    return _refusal(413, "That is too long to save.")
+                reply = act(marker, msgspec.json.decode(await request.body(), type=shape))
+                return JSONResponse((await reply if inspect.isawaitable(reply) else reply) or {})
+            except Conflict as error:
+                return _refusal(409, str(error))
+            except (UserError, msgspec.DecodeError, ClientDisconnect) as error:
+                return _refusal(400, str(error))
+            except KeyError:
+                return _refusal(404, "There is no such question or student.")
+            except sqlalchemy.exc.OperationalError as error:
+                return _refusal(503, f"The gradebook cannot be used: {error.orig}.")
+
+        return _under_any_prefix(f"api/{name}", respond, "POST")
+
+    async def page(request: Request) -> Response:
+        marker = markers.with_key(request.query_params.get("key", ""))
+        if marker is None:
+            return PlainTextResponse(_NO_ENTRY, 403)
+        nonce = secrets.token_hex(16)
+        policy = (
+            f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
+            "img-src data:; connect-src 'self'; frame-ancestors 'self'; form-action 'none'"
+        )
+        template = templates("marking").get_template("page.html")
+        html = template.render(
+            assignment=parts.assignment,
+            marker=marker,
+            # Several courses and markers may use one browser and one port in turn.
+            storage=digest([parts.course.root, parts.assignment.name, marker]),
+            first_view=views.first_view(marker),
+            nonce=nonce,
+        )
+        headers = {
+            "content-security-policy": policy,
+            "referrer-policy": "same-origin",
+            "cache-control": "no-store",
+        }
+        return HTMLResponse(html, headers=headers)
+
+    return Starlette(
+        routes=[
+            api("open", protocol.Open, views.open),
+            api("refresh", protocol.Refresh, views.refresh),
+            api("leave", protocol.FromTab, views.leave),
+            api("change", protocol.Change, change),
+            api("undo", protocol.Undo, changes.undo),
+            api("rubric", protocol.EditRubric, changes.edit_rubric),
+            api("file", protocol.ChooseFile, choose),
+            *_scripts(),
+            _under_any_prefix("", page, "GET"),
+        ]
+    )
 
 
-class _WorkRequest(msgspec.Struct):
-    question: str
-    student: str
-
-
-class _DecideRequest(msgspec.Struct):
-    question: str
-    versions: Annotated[dict[str, str], msgspec.Meta(min_length=1)]
-    rubric: str
-    decision: Decision
-
-
-class _SetItemRequest(msgspec.Struct):
-    question: str
-    rubric: str
-    position: int
-    item: Item
+def _refusal(status: int, why: str) -> Response:
+    return JSONResponse({"error": why}, status)
 
 
 def _from_another_site(request: Request) -> bool:
@@ -56,81 +124,18 @@ def _from_another_site(request: Request) -> bool:
     return origin is not None and urlsplit(origin).netloc not in hosts
 
 
-def application(views: MarkingViews, key: str) -> Starlette:
-    def has_key(given: str) -> bool:
-        return secrets.compare_digest(given.encode(errors="replace"), key.encode())
+def _scripts() -> list[Route]:
+    """Return a route for each of the page's scripts. They hold no data, so they need no key."""
 
-    def decide(asked: _DecideRequest) -> Json:
-        chosen = Decision(
-            tuple(sorted(set(asked.decision.items))),
-            asked.decision.score,
-            asked.decision.note.strip(),
-            asked.decision.flagged,
-        )
-        saved = views.marks.decide(asked.question, asked.versions, asked.rubric, chosen)
-        return {"card": views.card(asked.question, saved)} | views.overview()
+    def route(name: str, source: bytes) -> Route:
+        async def respond(_: Request) -> Response:
+            headers = {"cache-control": "no-store"}
+            return Response(source, media_type="text/javascript", headers=headers)
 
-    def set_item(asked: _SetItemRequest) -> Json:
-        views.marks.set_item(asked.question, asked.rubric, asked.position, asked.item)
-        return {}
+        return _under_any_prefix(f"scripts/{name}", respond, "GET")
 
-    def api(name: str, shape: type, act: Callable[[Any], Json]) -> Route:
-        """Return a route that decodes the request's body as `shape`, and replies with `act`'s JSON."""
-
-        # `act` is not awaited, so no two requests ever use the database at the same time.
-        async def respond(request: Request) -> Response:
-            if _from_another_site(request) or not has_key(request.headers.get("x-key", "")):
-                return JSONResponse(
-                    {"error": "Open the address that `clustergrade mark` printed."}, 403
-                )
-            if int(request.headers.get("content-length", MAX_REQUEST)) >= MAX_REQUEST:
-                return JSONResponse({"error": "That is too long to save."}, 413)
-            try:
-                return JSONResponse(act(msgspec.json.decode(await request.body(), type=shape)))
-            except Conflict as error:
-                return JSONResponse({"error": str(error)}, 409)
-            except (UserError, msgspec.DecodeError) as error:
-                return JSONResponse({"error": str(error)}, 400)
-            except KeyError:
-                return JSONResponse({"error": "There is no such question or student."}, 404)
-            except sqlalchemy.exc.OperationalError as error:
-                return JSONResponse({"error": f"The gradebook cannot be used: {error.orig}."}, 503)
-
-        return _under_any_prefix(f"api/{name}", respond, "POST")
-
-    async def page(request: Request) -> Response:
-        if not has_key(request.query_params.get("key", "")):
-            return Response(
-                "Open the whole address that `clustergrade mark` printed.",
-                403,
-                media_type="text/plain",
-            )
-        nonce = secrets.token_hex(16)
-        policy = (
-            f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
-            "img-src data:; connect-src 'self'; frame-ancestors 'self'; form-action 'none'"
-        )
-        html = (
-            templates("marking")
-            .get_template("page.html")
-            .render(assignment=views.assignment, first_view=views.first_view(), nonce=nonce)
-        )
-        headers = {
-            "content-security-policy": policy,
-            "referrer-policy": "same-origin",
-            "cache-control": "no-store",
-        }
-        return HTMLResponse(html, headers=headers)
-
-    return Starlette(
-        routes=[
-            api("cards", _CardsRequest, lambda asked: views.cards(asked.view)),
-            api("work", _WorkRequest, lambda asked: views.work(asked.question, asked.student)),
-            api("decide", _DecideRequest, decide),
-            api("item", _SetItemRequest, set_item),
-            _under_any_prefix("", page, "GET"),
-        ]
-    )
+    folder = files(__package__) / "scripts"
+    return [route(script.name, script.read_bytes()) for script in folder.iterdir()]
 
 
 def _under_any_prefix(
@@ -143,8 +148,8 @@ def _under_any_prefix(
     return Route("/{prefix:path}" + path, respond, methods=[method])
 
 
-def serve(views: MarkingViews, port: int, ready: Callable[[int, str], None]) -> None:
-    """Serve until Ctrl-C. `ready` is called with the port and the key once the port is open."""
+def listen(port: int) -> socket.socket:
+    """Open a port on loopback, or any that is free if `port` is 0."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -153,10 +158,17 @@ def serve(views: MarkingViews, port: int, ready: Callable[[int, str], None]) -> 
         ) from None
     # Without this, TCP holds each small reply back for about 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    key = secrets.token_urlsafe(24)
-    server = uvicorn.Server(
-        uvicorn.Config(application(views, key), log_level="warning", lifespan="off")
+    return listener
+
+
+def server_for(app: Starlette) -> uvicorn.Server:
+    # The log of requests is off because an address holds its marker's key.
+    return uvicorn.Server(
+        uvicorn.Config(app, log_level="warning", access_log=False, lifespan="off")
     )
-    ready(listener.getsockname()[1], key)
-    with listener, suppress(KeyboardInterrupt):
-        server.run([listener])
+
+
+def serve(app: Starlette, listener: socket.socket) -> None:
+    """Serve until Ctrl-C."""
+    with suppress(KeyboardInterrupt):
+        server_for(app).run([listener])

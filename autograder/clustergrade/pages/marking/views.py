@@ -1,210 +1,181 @@
-"""What the marking page shows. A card is one question, for students who are marked together."""
+"""What the marking page is sent: the card in view, and how the whole team is getting on."""
 
-from base64 import b64encode
-from contextlib import suppress
-from dataclasses import asdict
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any
 
-from ...content.assignment import Assignment
-from ...content.solutions import unmarked
-from ...core.errors import UserError
-from ...core.records import Result
-from ...gradebook.attempts import set_aside
-from ...gradebook.course import Course
-from ...gradebook.folders import Folders
-from ...gradebook.manual import Entry, ManualMarks
-from ...gradebook.mark_store import MarkStore
-from ...gradebook.store import Stored
-from ...grading.scores import (
-    flags_held_by,
-    is_flagged,
-    question_flags,
-    reasons_for,
-    submission_flags,
-    verdict,
-)
-from ...intake.choose import read_submission
-from ...intake.folder import MB, Unreadable, read_files
-from ..rendering import templates
-from .order import similar_together
+import msgspec
+import sqlalchemy as sql
+
+from ...gradebook.marking_tables import Answer
+from . import protocol
+from .cards import Card
+from .lists import REVIEW, SECOND, SETTLE, Listing, Waiting
+from .parts import MarkingParts
+from .work import work_html
 
 Json = dict[str, Any]
-MAX_ATTACHED = 20 * MB  # of one student's files, in one page
-
-
-class _SameCard(NamedTuple):
-    words: str
-    marking: object
-    owner: str  # empty unless the card cannot be shared
-
-
-def _needs_own_card(answer: str, result: Result) -> bool:
-    """The same words may point to different pictures, files or notes, or come with a flag."""
-    has_other_notes = result.notes not in answer
-    return "![" in answer or has_other_notes or bool(result.unmarked_files or result.flags)
 
 
 class MarkingViews:
-    def __init__(self, course: Course, assignment: Assignment, mark_store: MarkStore) -> None:
-        self.assignment, self._course, self._mark_store = assignment, course, mark_store
-        self.marks = ManualMarks(mark_store, assignment)
-        self._folders = partial(Folders.of, course, assignment.name)
-        self._tasks = {task.id: task for task in assignment.worksheet.tasks}
-        self._models = assignment.solved
-        self._cache: dict[str, Stored] = {}
-        if not self._results():
-            raise UserError(
-                f"Nothing has been graded yet; run `clustergrade grade {assignment.name}` first."
-            )
+    def __init__(self, parts: MarkingParts) -> None:
+        self._parts = parts
 
-    def _results(self) -> dict[str, Result]:
-        keys = self._mark_store.keys()
-        for student, key in keys.items():
-            is_current = student in self._cache and self._cache[student].key == key
-            if not is_current and (stored := self._mark_store.stored(student)):
-                self._cache[student] = stored
-        return {student: self._cache[student].result for student in keys}
+    def first_view(self, marker: str) -> str:
+        """Return the first list in which anything waits, or else the first."""
+        with self._parts.mark_store.engine.connect() as db:
+            by_view = self._parts.lists.waiting(db, marker).by_view
+        return next((view for view in by_view if by_view[view]), next(iter(by_view)))
 
-    def overview(self) -> Json:
-        waiting, flagged = self._mark_store.waiting()
-        tasks = [
-            {
-                "id": id,
-                "number": task.number,
-                "title": task.title,
-                "prose": task.prose,
-                "left": waiting.get(id, 0),
+    def open(self, marker: str, asked: protocol.Open) -> Json:
+        """Move to a card and claim it. There is none if Next finds nothing left for this marker."""
+        parts, at = self._parts, asked.card.answer if asked.card else None
+        # Finding and claiming are one transaction, so two markers cannot be given the same answer.
+        with parts.mark_store.transaction() as db:
+            parts.answers.refresh(db)
+            waiting = parts.lists.waiting(db, marker)
+            listing = parts.lists.listing(db, asked.view, waiting, at)
+            taken = parts.claims.of_other_tabs(db, asked.tab)
+            card = None
+            if answer := _destination(asked, listing, taken):
+                parts.answers.reload(db, answer.student)
+                # This also gives the history whatever the formgrader has changed.
+                parts.mark_store.update_penalties(db, answer.student)
+                twins = set(parts.answers.twins(answer))
+                if asked.to == "next":
+                    twins -= {each.student for each in taken if each.question == answer.question}
+                card = parts.cards.card(db, marker, answer, twins)
+            parts.claims.take(db, asked.tab, marker, _claimed(card, asked.view, listing))
+        with parts.mark_store.engine.connect() as db:
+            return {
+                "card": card and self._described(db, card),
+                "work": work_html(db, parts, card) if card else "",
+                "progress": self._progress(db, marker, asked, waiting, listing, card),
             }
-            for id, task in self._tasks.items()
-            if task.points
-        ]
-        return {"tasks": tasks, "flagged": flagged}
 
-    def first_view(self) -> str:
-        """The first written question with answers left to mark, or else the first, or the flags."""
-        written = [task for task in self.overview()["tasks"] if task["prose"]]
-        unfinished = [task for task in written if task["left"]]
-        candidates = unfinished or written
-        return f"question:{candidates[0]['id']}" if candidates else "review"
+    def card(self, marker: str, shown: protocol.Shown) -> Json:
+        with self._parts.mark_store.engine.connect() as db:
+            card = self._parts.cards.card(db, marker, shown.answer, shown.students)
+            return self._described(db, card)
 
-    def cards(self, view: str) -> Json:
-        """`view` is "review", "student:ID" or "question:ID"."""
-        kind, _, which = view.partition(":")
-        if kind == "question":
-            cards = self._across_the_class(which)
-        elif kind == "student":
-            cards = [
-                self.card(id, entries)
-                for id in self._tasks
-                if (entries := self.marks.entries(id, which))
-            ]
-        else:
-            cards = self._queue()
-        return {"cards": cards} | self.state({card["question"] for card in cards})
+    def refresh(self, marker: str, asked: protocol.Refresh) -> Json:
+        """Describe things as they now stand, and keep the tab's claim alive."""
+        parts, shown = self._parts, asked.card
+        parts.rubric_file.take_in()
+        with parts.mark_store.engine.connect() as db:
+            parts.answers.refresh(db)
+            waiting = parts.lists.waiting(db, marker)
+            listing = parts.lists.listing(db, asked.view, waiting, shown.answer if shown else None)
+            card = parts.cards.card(db, marker, shown.answer, shown.students) if shown else None
+            reply = {
+                "card": card and self._described(db, card),
+                "progress": self._progress(db, marker, asked, waiting, listing, card),
+            }
+            needs_renewing = parts.claims.need_renewing(db, asked.tab)
+        if needs_renewing:
+            with parts.mark_store.transaction() as db:
+                parts.claims.renew(db, asked.tab)
+        return reply
 
-    def state(self, questions: set[str]) -> Json:
-        schemes = {id: self.marks.scheme(id) for id in questions}
-        rubrics = {
-            id: {
+    def leave(self, marker: str, asked: protocol.FromTab) -> Json:
+        with self._parts.mark_store.transaction() as db:
+            self._parts.claims.take(db, asked.tab, marker, [])
+        return {}
+
+    def _described(self, db: sql.Connection, card: Card) -> Json:
+        parts, (question, student) = self._parts, card.answer
+        decision, mark = card.entry.decision, card.entry.mark
+        scheme, task = parts.marks.scheme(db, question), parts.answers.tasks[question]
+        history = [] if card.is_blind else parts.mark_store.history.entries(db, student, question)
+        return {
+            "answer": card.answer,
+            "students": card.students,
+            "version": card.version,
+            "title": f"{task.number}. {task.title}",
+            "blind": card.is_blind,
+            "items": decision.items,
+            "typed": decision.score,
+            "note": decision.note,
+            "flagged": decision.flagged,
+            "score": mark.score,
+            "automatic": mark.automatic,
+            "history": [
+                {"time": f"{entry.time:%Y-%m-%dT%H:%M:%S}Z", "text": entry.sentence}
+                for entry in history
+            ],
+            "rubric": {
                 "points": scheme.points,
                 "version": scheme.version,
-                "items": [{"points": item.points, "text": item.text} for item in scheme.items],
-            }
-            for id, scheme in schemes.items()
+                "items": msgspec.to_builtins(scheme.items),
+                "in_file": msgspec.to_builtins(parts.rubric_file.undecided.get(question)),
+            },
         }
-        return {"rubrics": rubrics} | self.overview()
 
-    def card(self, question: str, entries: dict[str, Entry]) -> Json:
-        first = next(iter(entries.values()))
+    def _progress(
+        self,
+        db: sql.Connection,
+        marker: str,
+        asked: protocol.InView,
+        waiting: Waiting,
+        listing: Listing,
+        card: Card | None,
+    ) -> Json:
+        parts = self._parts
+        taken = parts.claims.of_other_tabs(db, asked.tab)
+        kind, _, which = asked.view.partition(":")
+        counts = parts.marks.counts_by_marker(db, which if kind == "question" else None)
+        here = {marker, *taken.values()}
+        shown = card.answers if card else []
+        places = (n for n, answer in enumerate(listing.answers, 1) if answer in shown)
         return {
-            "question": question,
-            "versions": {student: entry.version for student, entry in entries.items()},
-            "decision": asdict(first.decision),
-            "score": first.mark.score,
-            "automatic": first.mark.automatic,
-            "waiting": first.mark.awaits_person,
+            "tabs": {
+                view: len(answers)
+                for view, answers in waiting.by_view.items()
+                if view not in (SECOND, SETTLE) or waiting.sampled[view] or view == asked.view
+            },
+            "total": len(listing.answers),
+            "left": len(listing.waiting),
+            "place": next(places, None),
+            "left_with": sorted({taken[answer] for answer in listing.waiting & taken.keys()}),
+            "also_open": sorted({taken[answer] for answer in shown if answer in taken}),
+            "team": [
+                {"name": name, "marked": counts.get(name, 0), "here": name in here}
+                for name in sorted({*counts, *here} - {""})
+            ],
+            "rubric_mistake": parts.rubric_file.mistake,
         }
 
-    def _across_the_class(self, question: str) -> list[Json]:
-        entries, results = self.marks.entries(question), self._results()
-        if not self._tasks[question].prose:
-            lowest_first = sorted(entries, key=lambda student: entries[student].mark.automatic or 0)
-            return [self.card(question, {student: entries[student]}) for student in lowest_first]
-        # Students share a card if they wrote the same words and have the same mark so far.
-        groups: dict[_SameCard, dict[str, Entry]] = {}
-        for student, entry in sorted(entries.items()):
-            result = results[student]
-            answer = result.questions[question].answer
-            if answer or result.unmarked_files or entry.mark.manual is not None:
-                owner = student if _needs_own_card(answer, result) else ""
-                key = _SameCard(" ".join(answer.split()), (entry.decision, entry.mark), owner)
-                groups.setdefault(key, {})[student] = entry
-        members = list(groups.values())
-        order = similar_together([key.words for key in groups])
-        return [self.card(question, members[index]) for index in order]
 
-    def _queue(self) -> list[Json]:
-        cards = []
-        for student, marks in sorted(self._mark_store.refresh_marks().items()):
-            ungraded = all(mark.automatic is None for mark in marks.questions.values())
-            flagged = [
-                id
-                for id, mark in marks.questions.items()
-                if is_flagged(self._tasks[id], mark) or (ungraded and mark.awaits_person)
-            ]
-            cards += [
-                self.card(id, entries)
-                for id in flagged
-                if (entries := self.marks.entries(id, student))
-            ]
-        return cards
+def _destination(
+    asked: protocol.Open, listing: Listing, taken: Collection[Answer]
+) -> Answer | None:
+    answers, shown = listing.answers, asked.card
+    if shown is None:
+        later, earlier, at = answers, answers, None
+    else:
+        at, own = shown.answer, {Answer(shown.answer.question, each) for each in shown.students}
+        if at not in answers:
+            raise KeyError(at)
+        place = answers.index(at)
+        later = [answer for answer in answers[place:] if answer not in own]
+        earlier = [answer for answer in answers[:place] if answer not in own]
+    match asked.to:
+        case "here":
+            return at
+        case "forward":
+            return later[0] if later else at
+        case "back":
+            return earlier[-1] if earlier else at
+    choices = [answer for answer in (*later, *earlier) if answer in listing.waiting]
+    if listing.is_for_browsing:
+        choices += later
+    elif at in listing.waiting:
+        choices.append(at)
+    return next((answer for answer in choices if answer not in taken), None)
 
-    def _unmarked_files(self, student: str, result: Result) -> dict[str, str]:
-        """Each file that only a person can read, in base64 if it is small enough for the page."""
-        found = dict.fromkeys(result.unmarked_files, "")
-        if not found:
-            return {}
-        others = set_aside(self._course, self.assignment.name, student)
-        folders = {"": self._folders(student).submitted} | {f"{a.name}/": a.folder for a in others}
-        room = MAX_ATTACHED
-        for prefix, folder in folders.items():
-            with suppress(Unreadable):
-                for file in read_files(folder):
-                    if prefix + file.name in found and len(file.data) <= room:
-                        found[prefix + file.name] = b64encode(file.data).decode()
-                        room -= len(file.data)
-        return found
 
-    def work(self, question: str, student: str) -> Json:
-        """The HTML of an answer, and of all that the marker needs beside it."""
-        task, worksheet = self._tasks[question], self.assignment.worksheet
-        if not (stored := self._mark_store.stored(student)):
-            raise KeyError(student)
-        result = stored.result
-        saved = read_submission(self._folders(student).notebook, self.assignment)
-        rubric = self.assignment.rubrics.get(question)
-        texts = [
-            cell for cell in worksheet.cells if (cell.question, cell.kind) == (question, "text")
-        ]
-        _heading, _, prompt = (texts[-1].source if texts else "").partition("\n")
-        mark = self.marks.entries(question, student)[student].mark
-        reasons = reasons_for(task, mark, worksheet, result)
-        among_reasons = flags_held_by(task, worksheet, result) if reasons else []
-        flags = submission_flags(worksheet, result) + question_flags(task, result)
-        has_other_notes = task.prose and result.notes not in result.questions[question].answer
-        page = templates("marking").get_template("work.html")
-        html = page.render(
-            task=task,
-            result=result,
-            saved=saved,
-            reasons=reasons,
-            other_flags=[flag.for_staff for flag in flags if flag not in among_reasons],
-            files=self._unmarked_files(student, result) if task.prose or reasons else {},
-            notes=result.notes if has_other_notes else "",
-            verdict="" if task.prose else verdict(task, result),
-            prompt=prompt,
-            model=unmarked(self._models[question]),
-            beside=[self._tasks[id] for id in rubric.beside] if rubric else [],
-        )
-        return {"html": html}
+def _claimed(card: Card | None, view: str, listing: Listing) -> list[Answer]:
+    """A review is of a whole submission, so the student's other flags are claimed with the card."""
+    if card is None:
+        return []
+    same_student = [answer for answer in listing.waiting if answer.student == card.answer.student]
+    return card.answers + (same_student if view == REVIEW else [])

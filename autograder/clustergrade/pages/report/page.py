@@ -11,6 +11,7 @@ from ...kit.runtime.questions import Outcome
 from ..rendering import templates
 from ..totals import has_any_score, histogram
 from .likeness import Answer, Match, common_limit, matches
+from .markers import TeamFigures
 
 MAX_MISTAKES = 12
 MAX_PAIRS = 30
@@ -126,6 +127,7 @@ def render_report(
     missing: list[str],
     ungraded: list[str],
     outdated: list[str],
+    team: TeamFigures,
 ) -> str:
     marked = {student: marks[student] for student in marks if has_any_score(marks[student])}
     totals = sorted(marks[student].total for student in marked)
@@ -156,6 +158,7 @@ def render_report(
         missing=missing,
         ungraded=ungraded,
         outdated=outdated,
+        team=team,
         late=[marks[student] for student in sorted(marks) if marks[student].seconds_late],
         flagged=flagged,
         pairs=pairs[:MAX_PAIRS],

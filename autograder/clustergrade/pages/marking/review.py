@@ -1,0 +1,93 @@
+"""What a person needs to decide on a flag: the other files, and the marks of earlier answers."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sql
+
+from ...core.errors import UserError
+from ...core.flags import Reason
+from ...core.records import UNPLACED, Mark
+from ...gradebook.chosen_files import ChosenFiles
+from ...gradebook.marking_tables import Answer
+from ...intake.candidates import Candidate
+from ...intake.choose import files_with_answers
+from ...intake.folder import fingerprint
+from .differences import Row, side_by_side
+from .parts import MarkingParts
+
+
+@dataclass(frozen=True)
+class RivalFile:
+    name: str
+    data: bytes
+    is_marked: bool
+    questions_answered: int
+    differences: dict[str, list[Row]]  # from the marked file, under each question's title
+
+
+def rival_files(parts: MarkingParts, student: str) -> list[RivalFile]:
+    """Return the files that might be the student's work, the marked one first, if there are several."""
+    folder = parts.course.folder("submitted", parts.assignment.name, student)
+    flags = parts.answers.results[student].flags
+    named = [name for flag in flags if flag.reason == Reason.RIVAL_FILE for name in flag.facts]
+    # A choice can end the flag, and must still be open to second thoughts.
+    chosen = ChosenFiles(parts.mark_store, parts.assignment.name).of(student, fingerprint(folder))
+    marked_name = named[0] if named else chosen
+    if not marked_name:
+        return []
+    candidates = {
+        each.file.name: each
+        for each in files_with_answers(folder, parts.assignment)
+        if not each.is_backup or each.file.name in (*named, chosen)
+    }
+    if marked_name not in candidates:  # other files have been handed in, and not graded yet
+        return []
+    marked = candidates.pop(marked_name)
+    return [
+        RivalFile(
+            each.file.name,
+            each.file.data,
+            each is marked,
+            len(each.answered),
+            _differences(parts, marked, each),
+        )
+        for each in (marked, *candidates.values())
+    ]
+
+
+def _differences(parts: MarkingParts, marked: Candidate, other: Candidate) -> dict[str, list[Row]]:
+    titles = {task.id: f"{task.number}. {task.title}" for task in parts.answers.tasks.values()}
+    titles[UNPLACED] = "Under no question"
+    differences = {}
+    for question, title in titles.items():
+        left, right = marked.submission.answer(question), other.submission.answer(question)
+        if left != right:
+            differences[title] = side_by_side(left, right)
+    return differences
+
+
+def choose_file(parts: MarkingParts, student: str, file: str, marker: str) -> None:
+    names = [rival.name for rival in rival_files(parts, student)]
+    if file not in names:
+        raise UserError("That is not one of this student's files.")
+    folder = parts.course.folder("submitted", parts.assignment.name, student)
+    choices = ChosenFiles(parts.mark_store, parts.assignment.name)
+    choices.choose(student, fingerprint(folder), names[0], file, marker)
+
+
+def marks_for_earlier_answers(
+    db: sql.Connection, parts: MarkingParts, student: str
+) -> dict[Answer, Mark]:
+    """Return the student's manual marks that await another look, other than disagreements.
+
+    There are none unless at least one has an automatic mark to take its place.
+    """
+    sample = parts.seconds.sample(db, student=student)
+    found = {}
+    for question in parts.answers.tasks:
+        answer = Answer(question, student)
+        mark = parts.mark_store.question_marks(db, question, student)[student]
+        is_disputed = answer in sample and sample[answer].is_disputed
+        if mark.awaits_person and mark.manual is not None and not is_disputed:
+            found[answer] = mark
+    return found if any(mark.automatic is not None for mark in found.values()) else {}
