@@ -85,8 +85,9 @@ class Writer:
             for repair in graded.result.repairs:
                 summary.repairs.setdefault(repair, []).append(job.student)
             progress(len(summary.graded), len(jobs))
-        self._flag_borrowed_ids(students)
-        summary.marks = self.redraw(students, pool, forced=set(summary.graded))
+        flagged_any = self._flag_borrowed_ids(students)
+        marks_now = self._refresh_marks(students) if jobs or flagged_any else marks_before
+        summary.marks = self._redraw(students, marks_now, pool, forced=set(summary.graded))
         for student, marks in summary.marks.items():
             old = marks_before.get(student)
             if old and has_any_score(old) and old.total != marks.total:
@@ -97,14 +98,20 @@ class Writer:
         summary.missing = sorted(self._mark_store.enrolled() - set(students) - set(marks_before))
         return summary
 
-    def redraw(
-        self, students: list[str], pool: Pool | None = None, forced: Collection[str] = ()
-    ) -> dict[str, Marks]:
+    def redraw(self, students: list[str], forced: Collection[str] = ()) -> dict[str, Marks]:
         """Write each page that is out of date or `forced`, and return the graded students' marks.
 
         A page goes out of date when a mark, a comment, a rubric or a deadline changes.
         """
-        all_marks = self._refresh_marks(students)
+        return self._redraw(students, self._refresh_marks(students), None, forced)
+
+    def _redraw(
+        self,
+        students: list[str],
+        all_marks: dict[str, Marks],
+        pool: Pool | None,
+        forced: Collection[str],
+    ) -> dict[str, Marks]:
         keys = self._mark_store.keys()
         graded = [student for student in students if student in all_marks and student in keys]
         marks = {student: all_marks[student] for student in graded}
@@ -134,11 +141,15 @@ class Writer:
                 draw_page(job, self._assignment)
         return marks
 
-    def _flag_borrowed_ids(self, students: list[str]) -> None:
-        """Flag those who typed a classmate's id, which shows only once the class is graded."""
+    def _flag_borrowed_ids(self, students: list[str]) -> bool:
+        """Flag those who typed a classmate's id, which shows only once the class is graded.
+
+        Returns whether any flag is new.
+        """
         typed = self._mark_store.typed_ids()
         if not typed:
-            return
+            return False
+        flagged_any = False
         everyone = self._mark_store.enrolled() | set(self._course.students(self._assignment.name))
         for student in borrowed_ids(typed, everyone) & set(students):
             stored = self._mark_store.stored(student)
@@ -147,6 +158,8 @@ class Writer:
                 flagged = replace(stored, result=with_borrowed_id(stored.result))
                 why = "the id that was typed is also another student's"
                 self._mark_store.write(student, flagged, marks.timestamp, stored.result, why)
+                flagged_any = True
+        return flagged_any
 
     def _refresh_marks(self, students: list[str]) -> dict[str, Marks]:
         """Return the marks of a lone student or, if there are several, of the whole class."""

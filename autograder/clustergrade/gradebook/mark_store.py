@@ -44,6 +44,7 @@ class MarkStore:
         with api.Gradebook(url, course.directory.course_id) as gradebook:
             notebook = self._built_notebook(gradebook)
             self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
+            self._ids = {"assignment": notebook.assignment_id, "source": notebook.id}
             self.due = notebook.assignment.duedate
             # nbgrader ties a question's grade to one cell, and its comment to the answer's cell.
             cell_ids = {cell.name: cell.id for cell in notebook.grade_cells}
@@ -185,7 +186,8 @@ class MarkStore:
                 keep_replaced_answers(
                     db, self._name, student, notebook, self._tasks_by_cell, stored.result, earlier
                 )
-            self._write_automatic_marks(db, notebook, stored.result, earlier)
+            marks = self._stored_marks(db, student)[student]
+            self._write_automatic_marks(db, notebook, marks, stored.result, earlier)
 
     @contextmanager
     def _recording(self, db: sql.Connection, student: str, who: str, why: str) -> Iterator[None]:
@@ -196,23 +198,23 @@ class MarkStore:
         self.history.append(db, tracking.changes_between(before, after), who, why)
 
     def _write_automatic_marks(
-        self, db: sql.Connection, notebook: str, result: Result, earlier: Result | None
+        self,
+        db: sql.Connection,
+        notebook: str,
+        marks: Marks,
+        result: Result,
+        earlier: Result | None,
     ) -> None:
-        rows = db.execute(tables.SELECT_GRADES, {"notebook": notebook})
-        grades_by_cell = {row.cell_id: row for row in rows}
-        rows = db.execute(tables.SELECT_COMMENTS, {"notebook": notebook})
-        commented = {row.cell_id: row.manual_comment for row in rows}
         new_grades, new_comments = [], []
         for task in self._tasks:
-            grade = grades_by_cell[self._grade_cell[task.id]]
             score = automatic_score(task, result)
-            mark = as_mark(grade, commented.get(self._answer_cell[task.id]))
-            mark = replace(mark, automatic=score)
+            mark = replace(marks.questions[task.id], automatic=score)
             awaits = awaits_person(task, self._worksheet, mark, result, earlier)
-            new_grades.append({"row": grade.id, "auto_score": score, "needs_manual_grade": awaits})
+            grade = {"notebook": notebook, "cell": self._grade_cell[task.id]}
+            new_grades.append(grade | {"auto_score": score, "needs_manual_grade": awaits})
             cell, comment = self._answer_cell[task.id], self._automatic_comment(task, result, score)
             new_comments.append({"notebook": notebook, "cell": cell, "auto_comment": comment})
-        db.execute(tables.UPDATE_GRADE, new_grades)
+        db.execute(tables.UPDATE_GRADE_OF_CELL, new_grades)
         db.execute(tables.UPDATE_COMMENT, new_comments)
 
     def _automatic_comment(self, task: Task, result: Result, score: float | None) -> str | None:
@@ -274,8 +276,7 @@ class MarkStore:
             )
 
     def _notebook_of(self, db: sql.Connection, student: str) -> str:
-        whose = {"assignment": self._assignment_id, "student": student}
-        return str(db.execute(tables.SELECT_NOTEBOOK, whose).scalar_one())
+        return str(db.execute(tables.SELECT_NOTEBOOK, self._ids | {"student": student}).one().id)
 
     def update_penalties(self, db: sql.Connection, student: str | None = None) -> dict[str, Marks]:
         """Work out the late penalties again, save any that have changed, and return the marks.
@@ -295,7 +296,7 @@ class MarkStore:
 
     def _read_deadline(self, db: sql.Connection) -> datetime | None:
         """Read the deadline again, since it may be moved while the marking page is being served."""
-        self.due = db.scalar(tables.SELECT_DEADLINE, {"assignment": self._assignment_id})
+        self.due = db.scalar(tables.SELECT_DEADLINE, self._ids)
         return self.due
 
     def _with_fresh_penalty(self, db: sql.Connection, stored: Marks) -> Marks:
@@ -311,7 +312,7 @@ class MarkStore:
     def _stored_marks(self, db: sql.Connection, student: str | None) -> dict[str, Marks]:
         """Return each student's marks, with the penalty as it was last saved."""
         cells = {id: (cell, self._answer_cell[id]) for id, cell in self._grade_cell.items()}
-        return tables.read_marks(db, self._assignment_id, cells, student)
+        return tables.read_marks(db, self._ids, cells, student)
 
     def _submitted_by(self, student: str | None) -> sql.ColumnElement[bool]:
         """Return the condition that selects this assignment's submissions, or one student's."""

@@ -7,6 +7,7 @@ must be written in one transaction.
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sql
@@ -26,19 +27,26 @@ comments = api.Comment.__table__
 ROW = sql.bindparam("row", type_=sql.String)
 NOTEBOOK = sql.bindparam("notebook", type_=sql.String)
 CELL = sql.bindparam("cell", type_=sql.String)
-SELECT_GRADES = grades.select().filter_by(notebook_id=NOTEBOOK)
-SELECT_COMMENTS = sql.select(*comments.c["cell_id", "manual_comment"]).filter_by(
-    notebook_id=NOTEBOOK
-)
+# nbgrader's indexes start with the cell, or with the source notebook. A query that names those too
+# finds one student's rows without reading the whole class's.
+CELLS = sql.bindparam("cells", type_=sql.String, expanding=True)
 UPDATE_GRADE = grades.update().filter_by(id=ROW)
 UPDATE_GRADE_OF_CELL = grades.update().filter_by(notebook_id=NOTEBOOK, cell_id=CELL)
 UPDATE_COMMENT = comments.update().filter_by(notebook_id=NOTEBOOK, cell_id=CELL)
 UPDATE_NOTEBOOK = notebooks.update().filter_by(id=ROW)
 UPDATE_SUBMISSION = submissions.update().filter_by(id=ROW)
 UPDATE_ASSIGNMENT = assignments.update().filter_by(id=ROW)
-_OF_ASSIGNMENT = submissions.c.assignment_id == sql.bindparam("assignment")
-_OF_STUDENT = submissions.c.student_id == sql.bindparam("student")
-SELECT_NOTEBOOK = sql.select(notebooks.c.id).join(submissions).where(_OF_ASSIGNMENT, _OF_STUDENT)
+_SELECT_HANDED_IN = (
+    sql.select(
+        notebooks.c.id,
+        *submissions.c["student_id", "timestamp", "extension"],
+        notebooks.c.late_submission_penalty,
+    )
+    .join(submissions)
+    .where(submissions.c.assignment_id == sql.bindparam("assignment"))
+    .where(notebooks.c.notebook_id == sql.bindparam("source"))
+)
+SELECT_NOTEBOOK = _SELECT_HANDED_IN.where(submissions.c.student_id == sql.bindparam("student"))
 SELECT_DEADLINE = sql.select(assignments.c.duedate).filter_by(id=sql.bindparam("assignment"))
 
 
@@ -54,21 +62,29 @@ def as_mark(grade: Any, comment: str | None) -> Mark:
 
 
 def read_marks(
-    db: sql.Connection, assignment_id: str, cells: Mapping[str, tuple[str, str]], only: str | None
+    db: sql.Connection,
+    work: Mapping[str, str],
+    cells: Mapping[str, tuple[str, str]],
+    only: str | None,
 ) -> dict[str, Marks]:
     """Return the marks of `only` one student or, if that is None, of the whole class.
 
-    `cells` has, for each question in order, the ids of its grade's cell and its comment's.
+    `work` has the ids of the "assignment" and of its "source" notebook. `cells` has, for each
+    question in order, the ids of its grade's cell and its comment's.
     """
-    whose = {"assignment": assignment_id, "student": only}
-    notebook_rows, grade_rows, comment_rows = (
-        db.execute(query, whose).all() for query in _select_marks(of_one=only is not None)
+    query: sql.Executable = _SELECT_HANDED_IN if only is None else SELECT_NOTEBOOK
+    handed_in = db.execute(query, {**work, "student": only}).all()
+    if not handed_in:
+        return {}
+    wanted = {"notebook": handed_in[0].id, "cells": list(chain(*cells.values()))}
+    grade_rows, comment_rows = (
+        db.execute(query, wanted).all() for query in _select_marks(of_one=only is not None)
     )
     # Rows are unpacked, as reading their fields by name would be slow on a large class.
     graded = {(notebook, cell): values for notebook, cell, *values in grade_rows}
     commented = {(notebook, cell): comment for notebook, cell, comment in comment_rows}
     marks = {}
-    for notebook, student, timestamp, extension, penalty in notebook_rows:
+    for notebook, student, timestamp, extension, penalty in handed_in:
         questions = {}
         for question, (grade_cell, comment_cell) in cells.items():
             automatic, manual, extra, awaits = graded[notebook, grade_cell]
@@ -80,22 +96,16 @@ def read_marks(
 
 @cache
 def _select_marks(of_one: bool) -> list[sql.Executable]:
-    handed_in = notebooks.join(submissions)
-    about_work = submissions.c["student_id", "timestamp", "extension"]
-    scores = grades.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
-    queries = [
-        sql.select(notebooks.c.id, *about_work, notebooks.c.late_submission_penalty).select_from(
-            handed_in
-        ),
-        sql.select(*grades.c["notebook_id", "cell_id"], *scores).select_from(
-            handed_in.join(grades)
-        ),
-        sql.select(*comments.c["notebook_id", "cell_id", "manual_comment"])
-        .select_from(handed_in.join(comments))
-        .where(comments.c.manual_comment.is_not(None)),
-    ]
-    whose = [_OF_ASSIGNMENT, _OF_STUDENT] if of_one else [_OF_ASSIGNMENT]
-    return [query.where(*whose) for query in queries]
+    """Return the queries for the grades and the manual comments, of one notebook or of all."""
+    scores = ["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
+    queries: list[sql.Executable] = []
+    for table, columns in [(grades, scores), (comments, ["manual_comment"])]:
+        query = sql.select(*table.c["notebook_id", "cell_id", *columns])
+        query = query.where(table.c.cell_id.in_(CELLS))
+        if table is comments:
+            query = query.where(comments.c.manual_comment.is_not(None))
+        queries.append(query.filter_by(notebook_id=NOTEBOOK) if of_one else query)
+    return queries
 
 
 def write_submission(
