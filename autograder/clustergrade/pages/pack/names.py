@@ -79,7 +79,7 @@ def details_in(text: str) -> list[str]:
     details = []
     for found in _PERSONAL_DETAIL.finditer(text):
         words = _words(found["value"])
-        # Plain words, as in "name: the linkage to use", more likely describe an argument. A few
+        # Plain words, as in "name: the method to use", more likely describe an argument. A few
         # of them are still looked for together, in case they are a name typed without capitals.
         if unusual := [word for word in words if not (word.isalpha() and word.islower())]:
             details.append(" ".join(unusual))
