@@ -241,16 +241,19 @@ class MarkStore:
     def students_with_marks(self, db: sql.Connection) -> set[str]:
         return set(db.scalars(sql.select(submissions.c.student_id).where(self._submitted_by(None))))
 
-    def waiting_marks(self, db: sql.Connection) -> list[tuple[str, str, bool]]:
-        """List each question and student that await a person, and whether there is a score yet."""
-        has_score = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score).is_not(None)
-        query = (
-            sql.select(grades.c.cell_id, submissions.c.student_id, has_score)
-            .select_from(notebooks.join(submissions).join(grades))
-            .where(grades.c.needs_manual_grade, grades.c.cell_id.in_(self._grade_cell.values()))
-        )
-        tasks = self._tasks_by_cell
-        return [(tasks[cell].id, student, scored) for cell, student, scored in db.execute(query)]
+    def waiting_marks(self, db: sql.Connection) -> dict[str, dict[str, bool]]:
+        """Return who awaits a person on each question, and whether they have a score for it yet."""
+        # The marking page asks this at every move. One pass over the grades is several times
+        # quicker than a join, so other assignments' rows are left out afterwards.
+        whose = sql.select(notebooks.c.id, submissions.c.student_id).join(submissions)
+        students = dict(db.execute(whose.where(self._submitted_by(None))).all())
+        score = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score)
+        query = sql.select(*grades.c["cell_id", "notebook_id"], score)
+        by_cell: dict[str, dict[str, bool]] = {cell: {} for cell in self._tasks_by_cell}
+        for cell, notebook, given in db.execute(query.where(grades.c.needs_manual_grade)).all():
+            if cell in by_cell:
+                by_cell[cell][students[notebook]] = given is not None
+        return {self._tasks_by_cell[cell].id: waiting for cell, waiting in by_cell.items()}
 
     def write_manual(
         self,

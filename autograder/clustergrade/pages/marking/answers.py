@@ -1,6 +1,7 @@
 """The class's results, kept in memory, and which written answers are the same."""
 
 from collections import defaultdict
+from collections.abc import KeysView
 
 import sqlalchemy as sql
 
@@ -45,9 +46,12 @@ class ClassAnswers:
             self._keys[student], self.results[student] = stored.key, stored.result
             self._note_likeness(student, stored.result)
 
+    def writers(self, question: str) -> KeysView[str]:
+        """Return who has anything for a person to read, if it is a written question."""
+        return self._likeness.get(question, {}).keys()
+
     def is_written(self, answer: Answer) -> bool:
-        """Whether it is an answer in words, with anything for a person to read."""
-        return answer.student in self._likeness.get(answer.question, ())
+        return answer.student in self.writers(answer.question)
 
     def in_order(self, question: str) -> list[str]:
         """Return who answered a written question, with similar answers together.

@@ -156,16 +156,16 @@ class MarkingChanges:
     def _zeros(
         self, db: sql.Connection, marker: str, view: str, card: Card
     ) -> dict[Answer, Decision]:
-        lists = self._parts.lists
-        waiting = lists.waiting(db, marker)
-        unmarked = [
-            answer
-            for answer in lists.listing(db, view, waiting).answers
-            if answer.student == card.answer.student and waiting.anywhere.get(answer) is False
-        ]
+        listing, _ = self._parts.lists.read(db, marker, view)
+        entries = {
+            answer: self._parts.marks.entry(db, answer)
+            for answer in listing.answers
+            if answer.student == card.answer.student
+        }
         return {
-            answer: Decision(score=0, note=self._parts.marks.entry(db, answer).decision.note)
-            for answer in unmarked
+            answer: Decision(score=0, note=entry.decision.note)
+            for answer, entry in entries.items()
+            if entry.mark.score is None
         }
 
     def _automatic_marks(self, db: sql.Connection, card: Card) -> dict[Answer, Decision]:

@@ -9,7 +9,7 @@ import sqlalchemy as sql
 from ...gradebook.marking_tables import Answer
 from . import protocol
 from .cards import Card
-from .lists import REVIEW, SECOND, SETTLE, Listing, Waiting
+from .lists import REVIEW, Listing
 from .parts import MarkingParts
 from .work import work_html
 
@@ -23,8 +23,9 @@ class MarkingViews:
     def first_view(self, marker: str) -> str:
         """Return the first list in which anything waits, or else the first."""
         with self._parts.mark_store.engine.connect() as db:
-            by_view = self._parts.lists.waiting(db, marker).by_view
-        return next((view for view in by_view if by_view[view]), next(iter(by_view)))
+            self._parts.answers.refresh(db)
+            _, tabs = self._parts.lists.read(db, marker, REVIEW)
+        return next((view for view in tabs if tabs[view]), next(iter(tabs)))
 
     def open(self, marker: str, asked: protocol.Open) -> Json:
         """Move to a card and claim it. There is none if Next finds nothing left for this marker."""
@@ -32,8 +33,7 @@ class MarkingViews:
         # Finding and claiming are one transaction, so two markers cannot be given the same answer.
         with parts.mark_store.transaction() as db:
             parts.answers.refresh(db)
-            waiting = parts.lists.waiting(db, marker)
-            listing = parts.lists.listing(db, asked.view, waiting, at)
+            listing, tabs = parts.lists.read(db, marker, asked.view, at)
             taken = parts.claims.of_other_tabs(db, asked.tab)
             card = None
             if answer := _destination(asked, listing, taken):
@@ -49,7 +49,7 @@ class MarkingViews:
             return {
                 "card": card and self._described(db, card),
                 "work": work_html(db, parts, card) if card else "",
-                "progress": self._progress(db, marker, asked, waiting, listing, card),
+                "progress": self._progress(db, marker, asked, tabs, listing, card),
             }
 
     def card(self, marker: str, shown: protocol.Shown) -> Json:
@@ -63,12 +63,13 @@ class MarkingViews:
         parts.rubric_file.take_in()
         with parts.mark_store.engine.connect() as db:
             parts.answers.refresh(db)
-            waiting = parts.lists.waiting(db, marker)
-            listing = parts.lists.listing(db, asked.view, waiting, shown.answer if shown else None)
+            listing, tabs = parts.lists.read(
+                db, marker, asked.view, shown.answer if shown else None
+            )
             card = parts.cards.card(db, marker, shown.answer, shown.students) if shown else None
             reply = {
                 "card": card and self._described(db, card),
-                "progress": self._progress(db, marker, asked, waiting, listing, card),
+                "progress": self._progress(db, marker, asked, tabs, listing, card),
             }
             needs_renewing = parts.claims.need_renewing(db, asked.tab)
         if needs_renewing:
@@ -115,7 +116,7 @@ class MarkingViews:
         db: sql.Connection,
         marker: str,
         asked: protocol.InView,
-        waiting: Waiting,
+        tabs: dict[str, int],
         listing: Listing,
         card: Card | None,
     ) -> Json:
@@ -127,11 +128,7 @@ class MarkingViews:
         shown = card.answers if card else []
         places = (n for n, answer in enumerate(listing.answers, 1) if answer in shown)
         return {
-            "tabs": {
-                view: len(answers)
-                for view, answers in waiting.by_view.items()
-                if view not in (SECOND, SETTLE) or waiting.sampled[view] or view == asked.view
-            },
+            "tabs": tabs,
             "total": len(listing.answers),
             "left": len(listing.waiting),
             "place": next(places, None),
