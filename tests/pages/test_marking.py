@@ -234,23 +234,26 @@ def test_what_was_typed_outlasts_a_lost_reply_a_restart_and_a_reload(server, vis
         route.abort()
 
     ann.page.route("**/api/change", lose_the_reply, times=1)
-    ann.type_ahead("1")
-    ann.see("#score", "1 / 2")  # sent twice, and ticked once
-    ann.press("c", "=Half a sen")
+    ann.type_ahead("c", "=One line.", "Enter")
+    ann.see("#outage", "does not answer")
+    ann.type_ahead("=Two.", "Enter")  # the first line is saved, but the page does not know it
+    expect(ann["#saved"]).to_have_text("Saved")
+    assert manual_marks(course) == {"gus": (None, "One line.\nTwo.")}
+    ann.press("=Half a sen")
     ann.reload()
     expect(ann["#saved"]).to_have_text("Not saved yet")
     server.stop()
     ann.type_ahead("=tence.", "Control+Enter")
     ann.see("#outage", "does not answer")
     ann.type_ahead("Enter", "f")  # these would land on an answer that nobody has seen
-    expect(ann["#saved"]).to_have_text("Not saved yet")
+    ann.see("#cause", "was not done")
     ann.page.route("**/api/change", lambda route: route.abort())
     server.start()
     ann.page.reload()  # with the change still in the queue
     ann.page.unroute("**/api/change")
     expect(ann["#saved"]).to_have_text("Saved")
-    assert manual_marks(course) == {"gus": (1, f"{FALLS}\n\nHalf a sentence.")}
-    ann.press("u", "u")
+    assert manual_marks(course) == {"gus": (None, "One line.\nTwo.\nHalf a sentence.")}
+    ann.press("u", "u", "u")
     assert manual_marks(course) == {}
 
 

@@ -18,7 +18,8 @@ from clustergrade.core.errors import UserError
 from clustergrade.gradebook import claims
 from clustergrade.gradebook.history import current_user
 from clustergrade.pages.marking.order import similar_together
-from helpers import LATER, Book, environment
+from downloads import write_tree
+from helpers import LATER, SOLVED, Book, environment
 from marking import PROSE_VIEW, WHY, card_of, manual_marks, scores
 
 RUBRICS = "assignments/clustering/rubrics.toml"
@@ -53,6 +54,19 @@ def test_next_gives_no_two_tabs_one_answer(server, monkeypatch):
     assert tabs[3].open("review") is None
     monkeypatch.setattr(claims, "LAPSES_AFTER", 0)
     assert tabs[3].open("review")["answer"][1] == "eve"
+
+
+def test_a_change_that_is_sent_twice_is_made_once(server):
+    ann = server.start().tab("ann", "gus")
+    before = ann.card
+    for _ in range(2):
+        ann.card = before
+        ann.change("toggle", step="once", position=0)
+    assert scores(server.course) == {"gus": 1}
+    server.tab("bo", "gus").change("zero")
+    ann.card = before
+    with pytest.raises(Refused, match="changed elsewhere while yours was on its way"):
+        ann.change("toggle", step="once", position=0)
 
 
 def test_identical_answers_can_be_split_for_good(server):
@@ -153,6 +167,23 @@ def test_a_disagreement_holds_the_mark_back_until_settled_and_is_reported(server
     assert "ann 4 75% 62% 4 25% +50% bo 1 0% 62% 4 25% -50% cy 1 75% 62% 0" in text
     assert "4 of a sample of 5. The two marks were the same for 25%, and on average 50%" in text
     assert "still to settle: 1." in text
+
+
+def test_a_fuller_attempt_is_shown_and_a_removed_student_is_not(server):
+    course, ann = server.course, server.start().tab("ann")
+    fuller = {"clustering.ipynb": bytes(Book({"inertia": SOLVED["inertia"]}))}
+    write_tree(course.path / "attempts/gus/clustering/1", fuller)
+    course.regrade()
+    ann.open("review", "here", card_of("assign", "gus"))
+    assert "clustering.ipynb, in another attempt" in ann.work
+    assert "def inertia(" in ann.work
+    with pytest.raises(Refused, match="not one of this student's files"):
+        ann.ask("file", card=ann.card, file="../ada/clustering.ipynb")
+
+    with course.gradebook() as gradebook:
+        gradebook.remove_submission("clustering", "gus")
+    ann.open(PROSE_VIEW)
+    assert (ann.progress["total"], ann.progress["left"]) == (5, 5)
 
 
 def test_edits_of_the_rubrics_file_are_taken_in_unless_they_would_change_marks(server):

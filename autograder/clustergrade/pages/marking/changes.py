@@ -33,6 +33,9 @@ class MarkingChanges:
             if undoing is None:
                 undoing = self._change(db, marker, asked, self.as_shown(db, marker, asked.card))
                 self._steps.record(db, asked.id, marker, undoing)
+            elif not all(self._still_stands(db, marker, each) for each in undoing):
+                # Otherwise the reply would bring in the other change, as if the marker had seen it.
+                raise Conflict("This answer was changed elsewhere while yours was on its way.")
         return bool(undoing)
 
     def undo(self, marker: str, asked: protocol.Undo) -> None:
@@ -44,9 +47,9 @@ class MarkingChanges:
             if undoing is None:
                 raise UserError("There is no such change of yours to undo.")
             for each in undoing:
-                entry, is_blind = self._seen(db, marker, each.answer)
-                if _left_as(entry, is_blind) != each.version:
+                if not self._still_stands(db, marker, each):
                     raise Conflict("That cannot be undone, as the answer or its mark has moved on.")
+                _, is_blind = self._seen(db, marker, each.answer)
                 self._write(db, each.answer, is_blind, each.decision, each.marker, marker, "undo")
             self._steps.record(db, asked.id, marker, [])
 
@@ -197,6 +200,9 @@ class MarkingChanges:
                 version = _left_as(after, is_blind_now)
                 undoing.append(Undoing(answer, before.decision, before.marker, version))
         return undoing
+
+    def _still_stands(self, db: sql.Connection, marker: str, undoing: Undoing) -> bool:
+        return _left_as(*self._seen(db, marker, undoing.answer)) == undoing.version
 
     def _seen(self, db: sql.Connection, marker: str, answer: Answer) -> tuple[Entry, bool]:
         seen = self._parts.cards.seen_by(db, marker, answer.question, [answer.student])

@@ -7,10 +7,11 @@ import sqlalchemy as sql
 from ...core.errors import UserError
 from ...core.flags import Reason
 from ...core.records import UNPLACED, Mark
+from ...gradebook.attempts import set_aside
 from ...gradebook.chosen_files import ChosenFiles
 from ...gradebook.marking_tables import Answer
 from ...intake.candidates import Candidate
-from ...intake.choose import files_with_answers
+from ...intake.choose import files_with_answers, read_submission
 from ...intake.folder import fingerprint
 from .differences import Row, side_by_side
 from .parts import MarkingParts
@@ -20,38 +21,42 @@ from .parts import MarkingParts
 class RivalFile:
     name: str
     data: bytes
-    is_marked: bool
+    attempt: str  # the folder of the other attempt that it is in, or "" if it is in the marked one
     questions_answered: int
     differences: dict[str, list[Row]]  # from the marked file, under each question's title
 
 
 def rival_files(parts: MarkingParts, student: str) -> list[RivalFile]:
-    """Return the files that might be the student's work, the marked one first, if there are several."""
-    folder = parts.course.folder("submitted", parts.assignment.name, student)
+    """Return the marked file and then any others that might be the work, or nothing if none might."""
+    course, assignment = parts.course, parts.assignment
+    folder = course.folder("submitted", assignment.name, student)
     flags = parts.answers.results[student].flags
     named = [name for flag in flags if flag.reason == Reason.RIVAL_FILE for name in flag.facts]
+    fuller = [flag.secret for flag in flags if flag.reason == Reason.FULLER_ATTEMPT]
     # A choice can end the flag, and must still be open to second thoughts.
-    chosen = ChosenFiles(parts.mark_store, parts.assignment.name).of(student, fingerprint(folder))
-    marked_name = named[0] if named else chosen
-    if not marked_name:
+    chosen = ChosenFiles(parts.mark_store, assignment.name).of(student, fingerprint(folder))
+    if not (named or fuller or chosen):
         return []
-    candidates = {
-        each.file.name: each
-        for each in files_with_answers(folder, parts.assignment)
-        if not each.is_backup or each.file.name in (*named, chosen)
-    }
-    if marked_name not in candidates:  # other files have been handed in, and not graded yet
+    marked_name = named[0] if named else read_submission(folder, assignment, chosen=chosen).file
+    own = {each.file.name: each for each in files_with_answers(folder, assignment)}
+    if marked_name not in own:  # other files have been handed in, and not graded yet
         return []
-    marked = candidates.pop(marked_name)
+    marked = own.pop(marked_name)
+    others = [("", each) for name, each in own.items() if name in named or not each.is_backup]
+    for attempt in set_aside(course, assignment.name, student):
+        if attempt.name in fuller:
+            others += [
+                (attempt.name, each) for each in files_with_answers(attempt.folder, assignment)
+            ]
     return [
         RivalFile(
             each.file.name,
             each.file.data,
-            each is marked,
+            where,
             len(each.answered),
             _differences(parts, marked, each),
         )
-        for each in (marked, *candidates.values())
+        for where, each in [("", marked), *others]
     ]
 
 
@@ -67,7 +72,7 @@ def _differences(parts: MarkingParts, marked: Candidate, other: Candidate) -> di
 
 
 def choose_file(parts: MarkingParts, student: str, file: str, marker: str) -> None:
-    names = [rival.name for rival in rival_files(parts, student)]
+    names = [rival.name for rival in rival_files(parts, student) if not rival.attempt]
     if file not in names:
         raise UserError("That is not one of this student's files.")
     folder = parts.course.folder("submitted", parts.assignment.name, student)

@@ -80,7 +80,10 @@ const ALWAYS = {
 export function command(name, details = {}) {
   state.hint = "";
   if (name in ALWAYS) ALWAYS[name](details);
-  else if (!isHalted()) {
+  else if (isHalted()) {
+    // What follows this must be ignored too, even if the server comes back in between.
+    state.problem ||= "What you pressed while the server was away was not done.";
+  } else {
     eachBox((box) => box.saveInPassing());
     COMMANDS[name](details);
   }

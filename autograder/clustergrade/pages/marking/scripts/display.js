@@ -37,7 +37,8 @@ function showProgress({ tabs, total, left, place, left_with, also_open, team, ru
   }
   Object.assign($("done"), { max: total || 1, value: total - left });
   setText($("left"), left ? `${left} left` : "None left");
-  setText($("place"), place ? `Answer ${place} of ${total}` : "");
+  const whose = state.view.startsWith("student:") ? "This student's answer" : "Answer";
+  setText($("place"), place ? `${whose} ${place} of ${total}` : "");
   const members = team.map(({ name, marked, here }) => `${name}${here ? " (here)" : ""} ${marked}`);
   setText($("team"), team.length > 1 ? `Marked: ${members.join(" · ")}` : "");
   setNotice($("also-open"), also_open.length ? `This answer is also open for ${list.format(also_open)}.` : "");

@@ -60,12 +60,13 @@ async function undo({ id }) {
   state.undoable.pop();
 }
 
-async function saveText({ id, draft: draftId }) {
-  const draft = drafts.get(draftId);
+async function saveText(intent) {
+  const draft = drafts.get(intent.draft);
   if (!draft || !isFor(draft, state.card)) return;
-  const text = draft.asked;
-  await change(id, { kind: draft.box, text });
-  if (draft.text.trim() === text.trim()) forget(draft);
+  // The server takes a change with an id that it knows as done, so a second try must not say more.
+  intent.text ??= draft.asked;
+  await change(intent.id, { kind: draft.box, text: intent.text });
+  if (draft.text.trim() === intent.text.trim()) forget(draft);
   else keep(Object.assign(draft, { base: savedText(draft.box, state.card) }));
 }
 
