@@ -74,10 +74,10 @@ def read(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def graded(sandbox, read):
-    """Grades whatever `read` takes, in the real sandbox."""
+    """Grades whatever `read` takes, in the real sandbox. It looks for `edits` only if asked."""
 
-    def grade_work(work, only=None, launcher=sandbox.launcher, assignment=CLUSTERING):
-        return grade(read(work, assignment), assignment, launcher, only=only)
+    def grade_work(work, only=None, launcher=sandbox.launcher, assignment=CLUSTERING, edits=False):
+        return grade(read(work, assignment), assignment, launcher, only=only, find_edits=edits)
 
     return grade_work
 

@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] edits=true
 # # Clustering: k-means, linkage and mixtures
 #
 # Clustering looks for groups in data that came with no labels. In this worksheet you build the
@@ -115,14 +115,17 @@ def inertia(X, centroids, labels):
 #
 # | Share | What must hold |
 # |---|---|
-# | 20% | It returns `k` centroids and then a label for each row, for any `k` and number of rows, and leaves `X` unchanged |
-# | 50% | It has settled, with any number of columns: each centroid is its cluster's mean, each point has the nearest centroid, and most runs use all `k` clusters |
+# | 10% | It returns `k` centroids and then a label for each row, and leaves `X` unchanged |
+# | 30% | It settles: each centroid is its cluster's mean, each point has the nearest centroid, and most runs use all `k` clusters |
+# | 20% | It settles on every run, even one that takes 90 rounds |
+# | 10% | It works for any `k`, and for any number of rows and columns |
 # | 10% | It survives an empty cluster, and still returns `k` finite centroids |
 # | 10% | It gives true means when `X` holds integers |
 # | 10% | It works for `k = 1` |
 #
-# The last three rows count once the first two hold. You may stop when the labels, the centroids or
-# the inertia no longer change, or when the centroids move by less than a tolerance of at most 0.001.
+# The first two rows must hold for the rest to count, and the fourth for the last three. You may stop
+# when the labels, the centroids or the inertia no longer change, or when the centroids move by less
+# than a tolerance of at most 0.001.
 # A cap on the number of rounds must be 100 or more. Speed is not marked, up to about ten seconds a
 # call.
 
@@ -137,7 +140,7 @@ def kmeans(k, X):
 # {{ heading }}
 #
 # In one plot, draw the points with a colour for each cluster, and the centroids in a marker, size
-# or colour of their own. The function is marked on clusterings that we supply.
+# or colour of their own. The function is marked on clusterings that we supply, of up to five clusters.
 
 
 # %% question="plot-clusters" points=4 title="Plot the centroids"

@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] edits=true
 # # Hierarchical clustering: trees, by hand and on real data
 #
 # k-means gives one answer to a question that you must first pose: how many groups? Hierarchical
@@ -250,8 +250,8 @@ def centroid_distance(A, B):
 #
 # Keep the rows in the order of merging: under centroid linkage a later merge can be lower than an
 # earlier one. Marked: the heights under each of the four methods, the cluster numbers, the sizes, and
-# data with ties and repeated points. The marking uses small data sets, so speed does not matter. You
-# may call your functions from above, but then a mistake in them shows here too.
+# data with ties, repeated points or integers. The marking uses small data sets, so speed does not
+# matter. You may call your functions from above, but then a mistake in them shows here too.
 
 
 # %% question="agglomerative" points=15 title="Agglomerative clustering"
@@ -384,7 +384,7 @@ print(raw_k)
 # {{ heading }}
 #
 # A squared distance is a sum with a term for each column, so a column counts in proportion to its
-# variance. Which **two** columns all but decide the unscaled tree?
+# variance. Which **two** columns all but decide the unscaled tree? (A wrong name cancels a right one.)
 
 # %% question="dominant" points=2 title="What decided it?"
 # A list of two column names

@@ -59,7 +59,7 @@ def test_pytest_runs_one_test_for_each_check(tmp_path):
         cwd=CLUSTERING.root,
         ok=False,
     ).stdout
-    assert "1 failed, 6 passed" in said
+    assert "1 failed, 7 passed" in said
     assert "[integer-centroids] X held integers." in said
 
 

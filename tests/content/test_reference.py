@@ -8,8 +8,9 @@ from scipy.cluster.vq import vq
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 
-from assignments.clustering.checks.optima import unlucky_mixtures, unreachable_k, usual_mixtures
+from assignments.clustering.checks.optima import unlucky_mixtures, unreachable_ks, usual_mixtures
 from assignments.clustering.selfchecks.data import BLOBS, IRIS
+from assignments.clustering.selfchecks.elbows import KS, Curve
 from reference import clustering as reference
 
 matplotlib.use("agg")
@@ -55,7 +56,7 @@ def test_elbow_curves_are_near_the_best_known():
 
 @pytest.mark.parametrize(("name", "X"), [("blobs", BLOBS), ("iris", IRIS)])
 def test_the_best_and_the_unlucky_curves_are_both_reachable(name, X):
-    assert unreachable_k(np.array(BEST[name]), name) is None
+    assert unreachable_ks(Curve(KS, np.array(BEST[name])), name) == []
     curves = [
         [
             KMeans(k, init="random", n_init=1, random_state=10 * seed + k).fit(X).inertia_
@@ -64,8 +65,9 @@ def test_the_best_and_the_unlucky_curves_are_both_reachable(name, X):
         for seed in range(30)
     ]
     assert any((np.diff(curve) > 0).any() for curve in curves)
-    assert [unreachable_k(np.array(curve), name) for curve in curves] == [None] * 30
-    assert unreachable_k(np.array(BEST[name][:1] + BEST[name][2:] + [20]), name) == 2
+    assert [unreachable_ks(Curve(KS, np.array(curve)), name) for curve in curves] == [[]] * 30
+    without_two = np.array(BEST[name][:1] + BEST[name][2:] + [20])
+    assert unreachable_ks(Curve(KS, without_two), name)[0] == 2
 
 
 def test_the_linkage_key():

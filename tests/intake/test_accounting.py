@@ -83,7 +83,7 @@ def test_words_where_code_was_wanted(graded, book, is_flagged):
 @pytest.mark.parametrize(
     ("question", "answer", "flags"),
     [
-        ("blobs-elbow", SOLVED["blobs-elbow"].replace("blobs_inertias", "wcss"), ["other_name"]),
+        ("blobs-elbow", "wcss = [KMeans(k).fit(X).inertia_ for k in range(1, 11)]", ["other_name"]),
         ("inertia", SOLVED["inertia"].replace("def inertia", "def cost"), ["other_name"]),
         ("linkage", "def answer():\n    worst_linkage = 'single'\nanswer()", ["never_set"]),
         ("linkage", "worst_linkage = 'single'\nworst_linkage = ...", ["never_set"]),

@@ -202,8 +202,13 @@ SPREAD = "def spread(x):\n    "
         ("fit", "def fit(x, y):\n    x -= x.mean()", 0, "changes-input"),
         ("centre", CENTRE + "return ((data - data.mean(0)) * by).tolist()", 1, ""),
         ("centre", CENTRE + "return data - data.mean(0)", 0, "wrong-result"),
-        ("centre", CENTRE + "return (data[:, :2] - data[:, :2].mean(0)) * by", 0, "fixed-columns"),
-        ("centre", CENTRE + "return (data - data.mean(0) @ np.eye(2)) * by", 0, "fixed-columns"),
+        (
+            "centre",
+            CENTRE + "return (data[:, :2] - data[:, :2].mean(0)) * by",
+            0.45,
+            "fixed-columns",
+        ),
+        ("centre", CENTRE + "return (data - data.mean(0) @ np.eye(2)) * by", 0.45, "fixed-columns"),
         (
             "centre",
             CENTRE + "return ((data - data.mean(0)) * by).astype(data.dtype)",

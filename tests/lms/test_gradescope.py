@@ -48,19 +48,21 @@ def test_the_scores_are_checks_and_only_self_checks_show_at_once(root, graded):
         Book(
             SOLVED
             | {
-                "kmeans": VARIANTS["kmeans", "one-pass"],
+                "kmeans": VARIANTS["kmeans", "aliased"],
                 "blobs-elbow-reading": 'blobs_bend = "absent"\nblobs_k = 7',
             }
         )
     )
     results, visible = autograde(root, "lab (1).ipynb", work)
-    report = as_json("", graded(work), CLUSTERING)
+    report = as_json("", graded(work, edits=True), CLUSTERING)
     scored = {test["tags"][0]: test for test in results["tests"] if "score" in test}
     assert 60 < results["score"] == report["score"] == sum(t["score"] for t in scored.values()) < 90
     for question in report["questions"]:
         if test := scored.get(question["id"]):
             assert (test["score"], test["visibility"]) == (question["score"], "after_published")
     assert "kmeans: not right yet" in visible
+    assert "old = centroids.copy()" in scored["kmeans"]["output"]
+    assert "copy()" not in visible
     assert (
         "blobs-elbow-reading: passed the self-check, which here looks only at the form" in visible
     )

@@ -44,15 +44,18 @@ def test_the_report(course, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
-    expect(page.locator("#spread dd")).to_have_text(["5", "0", "14", "29"])
-    correlation = np.corrcoef([4, 4, 0, 0], [25, 20, 4, 0])[0, 1]
+    expect(page.locator("#spread dd")).to_have_text(["5", "0", "19.2", "29"])
+    correlation = np.corrcoef([4, 4, 2.4, 0], [25, 20, 12, 0])[0, 1]
     expect(page.locator("tr", has_text="3. Inertia").locator("td")).to_have_text(
-        ["50%", "0", f"{correlation:.2f}"]
+        ["65%", "0", f"{correlation:.2f}"]
     )
     expect(page.locator("#mistakes summary").first).to_have_text("2 wrong-inertia 3. Inertia")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#mistakes pre").first).to_be_visible()
+    expect(page.locator("#slips summary")).to_have_text(
+        "1 missing-square 3. Inertia (1); 4. k-means (1)"
+    )
     expect(page.locator("#choices summary")).to_have_text(re.compile("2 .*You gave 7 for iris_k"))
     for line in ("absent", "dan: 3 days and 10 hours", "eve: clustering.ipynb is empty"):
         expect(page.locator("#people")).to_contain_text(line)

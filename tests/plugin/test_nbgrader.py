@@ -52,7 +52,7 @@ def test_from_release_to_fetched_feedback(course, tmp_path):
     course.nbgrader("release_feedback", "clustering")
     student("fetch_feedback")
     [page] = (tmp_path / "clustering/feedback").glob("*/clustering.html")
-    assert "<b>76.5</b> / 100" in page.read_text()
+    assert "<b>84.5</b> / 100" in page.read_text()
     assert "Name the <em>chaining</em> effect." in page.read_text()
     assert "wrong-distance" in page.read_text()
     assert exported(course) == {("clustering", "ann"): ""}  # three answers are still to be marked
@@ -150,7 +150,7 @@ def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
     page.goto(f"{formgrader}/manage_submissions/clustering")
     page.locator("td.autograde a").click()
     expect(page.locator("#success-modal")).to_be_visible(timeout=120_000)
-    assert course.scores() == {"ann": 74}
+    assert course.scores() == {"ann": 82}
 
     with course.gradebook() as gradebook:
         id = gradebook.find_submission_notebook("clustering", "clustering", "ann").id

@@ -260,4 +260,4 @@ def test_the_authors_own_code_is_graded_in_parallel_without_fork(tmp_path):
     for file, code in zip(files, [KMEANS, WRONG], strict=True):
         file.write_text(code)
     with Sandbox(2, isolate=None, fork=False) as sandbox:
-        assert [total(each) for each in grade_files(CLUSTERING, files, sandbox)] == [20, 4]
+        assert [total(each) for each in grade_files(CLUSTERING, files, sandbox)] == [20, 12]

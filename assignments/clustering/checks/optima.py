@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 
 from ..selfchecks.data import DATA, IRIS
-from ..selfchecks.models import KS, total_scatter
+from ..selfchecks.elbows import KS, Curve, total_scatter
 
 
 @cache
@@ -15,16 +15,16 @@ def best_inertias(data: str) -> np.ndarray:
     return np.array([KMeans(k, n_init=8, random_state=0).fit(DATA[data]).inertia_ for k in KS])
 
 
-def unreachable_k(values: np.ndarray, data: str) -> int | None:
-    """The first k whose value no run of k-means gives, if there is one."""
-    best, values = best_inertias(data), values[: len(KS)]
+def unreachable_ks(curve: Curve, data: str) -> list[int]:
+    """Each k whose value no run of k-means gives."""
+    ks, values, best = curve.ks, curve.values, best_inertias(data)
     # A poor optimum can waste clusters, so one value proves little: most must beat k=3's best.
-    ceiling = np.where(KS > 2, 1.3 * best[1], 1.001 * total_scatter(DATA[data]))
-    wrong = (values < np.where(KS > 3, 0.88, 0.995) * best) | (values > ceiling)
-    poor = (KS > 3) & (values > 1.01 * best[2])
+    ceiling = np.where(ks > 2, 1.3 * best[1], 1.001 * total_scatter(DATA[data]))
+    wrong = (values < np.where(ks > 3, 0.88, 0.995) * best[ks - 1]) | (values > ceiling)
+    poor = (ks > 3) & (values > 1.01 * best[2])
     if poor.sum() > 3:
         wrong |= poor
-    return int(KS[wrong][0]) if wrong.any() else None
+    return [int(k) for k in ks[wrong]]
 
 
 @cache

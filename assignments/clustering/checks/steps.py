@@ -40,7 +40,7 @@ def integers(rng: Generator) -> Iterator[dict[str, Any]]:
 
 def step(question: str, model: Any, **options: Any) -> None:
     options |= {"forbidden": ANY_CLUSTERING, "gate": True}
-    function(question, model, any_shape, shapes=SHAPES, on="data of any shape", **options)
+    function(question, model, any_shape, shapes=SHAPES, on="data of any shape", weight=8, **options)
     function(question, model, real_data, on="the blobs and iris", hidden=True, **options)
 
 
@@ -57,10 +57,10 @@ step(
 
 as_means: dict[str, Any] = {"within": 1e-3, "picture": draw_means}
 hint = "Work one small cluster by hand, and compare it column by column."
-step("means", cluster_means, weight=2, fault="wrong-centre", hint=hint, **as_means)
+step("means", cluster_means, fault="wrong-centre", hint=hint, **as_means)
 hint = "An array made from X has X's dtype, and an integer array rounds what it stores."
 as_means |= {"forbidden": ANY_CLUSTERING, "fault": "integer-centroids", "hint": hint}
-function("means", cluster_means, integers, on="integers", **as_means)
+function("means", cluster_means, integers, on="integers", edge=True, **as_means)
 
 
 def ignores_labels(X: np.ndarray, centroids: np.ndarray, _: np.ndarray) -> float:

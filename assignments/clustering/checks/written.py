@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from clustergrade.kit import Fault, Student, answers, declare
+from clustergrade.kit import Fault, Skipped, Student, answers, declare
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import Mixture
 from reference import clustering as reference
 
 from ..selfchecks import models
+from ..selfchecks.elbows import KS, Curve, inertias_of
 from ..selfchecks.written import DIRECTIONS, attributes
-from .optima import best_inertias, iris_centroids, unlucky_mixtures, unreachable_k, usual_mixtures
+from .optima import best_inertias, iris_centroids, unlucky_mixtures, unreachable_ks, usual_mixtures
 
 ALSO_LEARNED = {"nfeaturesin", "featurenamesin"}
 
@@ -63,11 +64,20 @@ def finds_the_centroids(student: Student) -> None:
     _names_attribute(student, "holds_centroids", "It has one row for each cluster.")
 
 
-@attributes.check(weight=2)
+@attributes.check()
+def finds_what_compares_runs(student: Student) -> None:
+    """You found the attribute by which to compare two runs."""
+    _names_attribute(student, "compares_runs", "What quantity is k-means trying to improve?")
+
+
+@attributes.check()
 def knows_how_to_compare_runs(student: Student) -> None:
-    """You know how to tell the better of two runs."""
-    hint = "What quantity is k-means trying to improve, and in which direction?"
-    _names_attribute(student, "compares_runs", hint)
+    """You know which way that attribute goes in the better run."""
+    try:
+        finds_what_compares_runs(student)
+    except Fault:
+        raise Skipped from None  # the direction of another attribute says nothing
+    hint = "In which direction is k-means trying to move it?"
     given = answers.choice(student, "better_run", DIRECTIONS)
     answers.require(given == reference.better_run, "better_run", given, hint)
 
@@ -76,11 +86,12 @@ def _unlucky_elbows(student: Student, data: str) -> set[int]:
     """Where the student's own curve levels off, if a poor optimum moved it: rerun, or as saved."""
     curves = []
     with suppress(Fault):
-        curves.append(models.inertias_of(student, data))
+        curves.append(inertias_of(student, data))
     saved = student.printed(f"{data}-elbow").rpartition("inertias:")[2]
     curves.append(np.array(re.findall(r"\d{1,9}\.\d+", saved), float))
     level = 1.15 * best_inertias(data)[2]
-    valid = [each for each in curves if len(each) >= 10 and not unreachable_k(each, data)]
+    whole = [each[: len(KS)] for each in curves if len(each) >= len(KS)]
+    valid = [each for each in whole if not unreachable_ks(Curve(KS, each), data)]
     return {int(np.argmax(each <= level)) + 1 for each in valid if each[2] > level}
 
 
@@ -115,13 +126,13 @@ _typed(
 _typed(
     "linkage",
     "suitable_linkages",
-    "Count each cluster's flowers.",
+    "How many flowers does each of the three clusters have?",
     options=models.METHODS,
     accept=lambda _, methods: methods <= set(reference.suitable_linkages),
 )
 hint = "Which tree's third cluster is hardly a group at all?"
 _typed("linkage", "worst_linkage", hint, options=models.METHODS)
-hint = "Cut the least suitable tree into three, and count each label."
+hint = "Which tree did you cut, and into how many clusters?"
 _typed("linkage", "smallest_cluster", hint)
 
 
@@ -178,11 +189,11 @@ def _is_their_weight(student: Student, given: float) -> bool:
     return any(abs(mixture.weights.max() - given) < 0.0051 for mixture in _mixtures(student))
 
 
-hint = "Pair the rows first: their order is arbitrary."
+hint = "Is each mean paired with its own centroid? The order of the rows is arbitrary."
 _typed("gmm-means", "matching_means", hint, accept=_is_their_count)
-hint = "Pair the rows first, and compare single features, not whole distances."
+hint = "Are the rows paired, and is this one feature's difference, and not a whole distance?"
 _typed("gmm-means", "largest_difference", hint, within=0.01, accept=_is_their_difference)
 hint = "Add the three weights up, and see where they stand in the formula for p(x)."
 _typed("gmm-weights", "weight_meaning", hint, options=["spread", "importance", "share", "accuracy"])
-hint = "Use the fitted weights, not the species' counts."
+hint = "Does your number come from the fitted mixture's `weights_`?"
 _typed("gmm-weights", "largest_weight", hint, within=0.0051, accept=_is_their_weight)

@@ -6,6 +6,7 @@ from sklearn.datasets import load_iris, make_blobs
 BLOBS, _ = make_blobs(centers=3, n_samples=100, cluster_std=2, random_state=100)
 IRIS, SPECIES = load_iris(return_X_y=True)
 DATA = {"blobs": BLOBS, "iris": IRIS}
+RELOAD = "Does X still hold what the cell above loaded, whole and unscaled?"
 
 
 def noise(rng: np.random.Generator, rows: int, columns: int = 2) -> np.ndarray:

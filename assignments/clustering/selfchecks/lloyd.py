@@ -1,34 +1,39 @@
 """The from-scratch k-means question. It judges where a run ends, never how it got there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from clustergrade.kit import Failed, Fault, Question, Student
-from clustergrade.kit.judges import LloydStep
+from clustergrade.kit import Failed, Fault, Question, Skipped, Student
 
+from . import problems
+from .causes import cause_of
 from .data import BLOBS, IRIS, noise
 from .trials import Trial, attempt
 
 kmeans = Question("kmeans", later="the same checks on other data")
 
-Problem = tuple[int, np.ndarray]
 _UNMISTAKABLE = ("swapped-return", "ignores-input")
-_OTHER_DISTANCES: list[Callable[[np.ndarray, np.ndarray], np.ndarray]] = [
-    lambda X, centroids: cdist(X, centroids, "cityblock"),
-    lambda X, centroids: cdist(X, centroids, "chebyshev"),
-    lambda X, centroids: cdist(X, centroids, "cosine"),
-    lambda X, centroids: cdist(X, centroids, "minkowski", p=3),
-    lambda X, centroids: cdist(X, centroids, "minkowski", p=4),
-    lambda X, centroids: cdist(X, centroids, "seuclidean", V=X.var(axis=0)),
-    lambda X, centroids: cdist(X[:, :1], centroids[:, :1]),
-    lambda X, centroids: cdist(X[:, -1:], centroids[:, -1:]),
-    lambda X, centroids: cdist(X.sum(axis=1)[:, None], centroids.sum(axis=1)[:, None]),
-    lambda X, centroids: cdist(*(np.linalg.norm(a, axis=1)[:, None] for a in (X, centroids))),
-    lambda X, centroids: -cdist(X, centroids),
-]
+_NOT_K = "Look for a number that should be `k`."
+_TINY = [(2, 6), (2, 8), (2, 12)]  # (k, rows), on which two or three rounds are enough
+_SMALL = [(3, 12), (3, 20), (3, 30), (3, 40), (3, 60)]
+
+
+@dataclass
+class Findings:
+    """What the checks have learned so far, so that one cause is charged only once."""
+
+    opening: Trial  # the first run that gave a result
+    trials: list[Trial] = field(default_factory=list)
+    limit: Fault | None = None  # if it works for only one k, one height or one width of X
+    stops_short: Fault | None = None  # if it settles on most inputs, but not on all
+
+
+def findings(student: Student) -> Findings:
+    found: Findings = student.notes["kmeans"]
+    return found
 
 
 @kmeans.check(weight=2, gate=True)
@@ -38,7 +43,7 @@ def returns_centroids_and_labels(student: Student) -> None:
     for _ in range(6):
         watched = attempt(student, trial.k, student.rng.permutation(trial.X), watch=True)
         if watched.step:
-            student.notes.update(opening=watched, trials=[])
+            student.notes["kmeans"] = Findings(watched)
             return
     raise watched.fault
 
@@ -64,21 +69,37 @@ def _first_result(student: Student) -> Trial:
     raise (unmistakable or returned or others)[0].fault
 
 
-@kmeans.check(weight=2, gate=True)
-def follows_its_arguments(student: Student) -> None:
-    """It works for any k and any number of rows, and leaves X unchanged."""
-    opening: Trial = student.notes["opening"]
-    columns = opening.X.shape[1]
+@kmeans.check(weight=4, gate=True)
+def settles_on_a_fixed_point(student: Student) -> None:
+    """Each centroid is its cluster's mean, and each point has the nearest centroid."""
+    found = findings(student)
+    found.limit = _limit(student)
+    if found.limit:
+        _require_settled_within(student, found.limit)
+        return
+    try:
+        judged = _ordinary_runs(student)
+        _require_all_clusters_used(student, judged)
+        found.limit = found.limit or _only_two_columns(student, 5) or _only_two_columns(student, 1)
+    except Fault as fault:
+        fault.credit = 0.5  # it does at least follow its arguments
+        raise
+
+
+def _limit(student: Student) -> Fault | None:
+    """The fault, if it gives a result only for inputs that are like the first in some way."""
+    opening = findings(student).opening
+    rows, columns = opening.X.shape
     if failed := _never_works(student, opening.k, 23, columns):
-        seen = f"`kmeans` works on {len(opening.X)} rows, but not on 23. {failed.story}"
-        hint = "Use only the arguments: no notebook variable, and no fixed number of rows."
-        raise Fault("ignores-input", seen, hint)
+        hint = "Where does your code get its points, and their number, from?"
+        return failed.shows("ignores-input", f"`kmeans` works on {rows} rows, but not on 23.", hint)
     for k in (3, 4) if opening.k == 2 else (2, 4):
         if failed := _never_works(student, k, 40, columns):
-            seen = f"`kmeans` works for k={opening.k}, but not for k={k}. {failed.story}"
-            raise Fault("fixed-k", seen, "Look for a number that should be `k`.")
+            lead = f"`kmeans` works for k={opening.k}, but not for k={k}."
+            return failed.shows("fixed-k", lead, _NOT_K)
     if columns != 2 and (failed := _never_works(student, 2, 23, 2)):
-        raise _fixed_dimension(failed, columns)
+        return _fixed_dimension(failed, columns)
+    return None
 
 
 def _never_works(student: Student, k: int, rows: int, columns: int) -> Trial | None:
@@ -93,165 +114,174 @@ def _never_works(student: Student, k: int, rows: int, columns: int) -> Trial | N
 
 def _recorded(student: Student, k: int, X: np.ndarray, watch: bool = False) -> Trial:
     trial = attempt(student, k, X, watch=watch)
-    student.notes["trials"].append(trial)
+    findings(student).trials.append(trial)
     return trial
 
 
-def _plane_problems(rng: np.random.Generator) -> Iterator[Problem]:
-    while True:
-        yield 4, noise(rng, 120)
-        yield 3, noise(rng, 60)
-        yield 3, rng.permutation(BLOBS) * 5
-        yield 3, noise(rng, 100)
-        yield 2, noise(rng, 40)
+def _require_settled_within(student: Student, limit: Fault) -> None:
+    """Code that is tied to one size earns its share, if it is right on fresh data of that size."""
+    opening = findings(student).opening
+    rows, columns = opening.X.shape
+    rows = rows if limit.id == "ignores-input" else 60
+    runs = student.affordable("kmeans", 12, at_least=4)
+    trials = [attempt(student, opening.k, noise(student.rng, rows, columns)) for _ in range(runs)]
+    judged = [trial for trial in trials if trial.step]
+    is_whole = sum(trial.clusters_used == trial.k for trial in judged) > runs / 4
+    if not (is_whole and all(trial.settled for trial in judged)):
+        raise limit
 
 
-@kmeans.check(weight=4, gate=True)
-def settles_on_a_fixed_point(student: Student) -> None:
-    """Each centroid is its cluster's mean, and each point has the nearest centroid."""
-    require_settled(student, student.notes["opening"])
+def _ordinary_runs(student: Student) -> list[Trial]:
+    require_mostly_settled(student, findings(student).opening)
     judged: list[Trial] = []
-    for k, X in islice(_plane_problems(student.rng), 60):
+    for k, X in islice(problems.ordinary(student.rng), 60):
         watch = not judged and student.affordable("kmeans", 30, at_least=3) > 10
         if (trial := _recorded(student, k, X, watch)).step:
-            require_settled(student, trial)
+            require_mostly_settled(student, trial)
             judged.append(trial)
         if len(judged) >= student.affordable("kmeans", 30, at_least=3):
             break
     if len(judged) < 3:
-        raise next(each for each in student.notes["trials"] if each.problem).fault
-    _require_all_clusters_used(student, judged)
-    for columns in (5, 1):
-        _require_any_width(student, columns)
+        raise next(each for each in findings(student).trials if each.problem).fault
+    return judged
 
 
-def require_settled(student: Student, trial: Trial) -> None:
-    """Raise the likeliest cause, with the smallest example, unless the run is a fixed point."""
-    if trial.settled:
+def require_mostly_settled(student: Student, trial: Trial) -> None:
+    """If the run is not a fixed point, raise the likeliest cause, with the smallest example.
+
+    Code that only stops too soon on the harder inputs is noted instead, and loses less.
+    """
+    found = findings(student)
+    if trial.settled or found.stops_short:
         return
-    sizes = [(2, 6), (2, 8), (2, 12), (3, 12), (3, 20), (3, 30), (3, 40), (3, 60)] * 3
-    sizes = sizes[: student.affordable("kmeans", len(sizes), at_least=6)]
+    sizes = [*_TINY, *_SMALL] * student.affordable("kmeans", 4, at_least=1)
     more = [attempt(student, k, noise(student.rng, rows)) for k, rows in sizes]
     trials = [each for each in (trial, *more) if each.step]
-    steps = [each.step for each in trials if each.step]
     unsettled = [each for each in trials if not each.settled]
-    example = min(unsettled, key=lambda each: (each.X.shape[1] != 2, len(each.X)))
-    if _wrong_centre(student, steps):
-        cause = "wrong-centre"
-        hint = "Work one small cluster by hand, from the X that was passed in, and compare."
-    elif _other_distance(steps):
-        cause = "wrong-distance"
-        hint = "Your labels fit another distance. Compare yours with the one in J, term by term."
-    else:
-        cause = "not-converged"
-        hint = (
-            "One more round would change the result. Does your stopping test compare two separate "
-            "arrays, treat every direction alike, and allow enough rounds of both steps?"
-        )
-    raise Fault(cause, example.story, hint, picture=example.picture)
-
-
-def _wrong_centre(student: Student, steps: list[LloydStep]) -> bool:
-    """Centroids that lag behind the labels are still means of something, as k=1 shows."""
-    if sum(len(step.off_centre) > 0 for step in steps) < 0.6 * len(steps):
-        return False
-    reordered = (cdist(step.means, step.centroids).min(axis=0).max() < 1e-6 for step in steps)
-    return all(reordered) or not attempt(student, 1, noise(student.rng, 10) ** 2 / 100).settled
-
-
-def _other_distance(steps: list[LloydStep]) -> bool:
-    def fits(distance: Callable[[np.ndarray, np.ndarray], np.ndarray], step: LloydStep) -> bool:
-        used = np.unique(step.labels)
-        return np.array_equal(used[distance(step.X, step.centroids[used]).argmin(1)], step.labels)
-
-    best = max(sum(fits(distance, step) for step in steps) for distance in _OTHER_DISTANCES)
-    euclidean = sum(not len(step.misplaced) for step in steps)
-    return best > euclidean and best >= 0.75 * len(steps)
+    unsettled.sort(key=lambda each: (each.X.shape[1] != 2, len(each.X)))
+    cause, hint = cause_of(student, trials)
+    fault = unsettled[0].shows(cause, "", hint)
+    # Wrong code often settles on one small input by luck, so a retry takes a few.
+    fault.retry = lambda: [each.require_settled() for each in unsettled[:4]]
+    fails_on_tiny = any((each.k, len(each.X)) in _TINY for each in unsettled)
+    if cause != "not-converged" or fails_on_tiny or len(unsettled) > len(trials) / 3:
+        raise fault
+    found.stops_short = fault
 
 
 def _require_all_clusters_used(student: Student, judged: list[Trial]) -> None:
-    def used(trial: Trial) -> int:
-        return len(set(trial.step.labels)) if trial.step else 0
-
-    if all(used(trial) == trial.k for trial in judged[:3]):
+    if all(trial.clusters_used == trial.k for trial in judged[:3]):
         return
     # A few runs can be unlucky, so slow code gets more before it is blamed.
     while len(judged) < 12:
         judged.append(_recorded(student, 3 + len(judged) % 2, noise(student.rng, 40)))
     trials = [trial for trial in judged if trial.step]
-    short = [trial for trial in trials if used(trial) < trial.k]
+    short = [trial for trial in trials if trial.clusters_used < trial.k]
     if len(short) > 0.75 * len(trials):
         seen = f"In {len(short)} of {len(trials)} runs, some of the k clusters had no points."
         hint = "That is settled, but it is not k clusters. Where do your centroids start?"
-        raise Fault("degenerate", seen, hint)
-    if all(used(trial) < 4 for trial in judged if trial.k == 4):
+        raise Fault("degenerate", seen, hint, retry=short[0].require_k_clusters)
+    fours = [trial for trial in judged if trial.k == 4]
+    if all(trial.clusters_used < 4 for trial in fours):
         extra = (_recorded(student, 4, noise(student.rng, 60)) for _ in range(10))
-        if all(used(trial) < 4 for trial in extra):
+        if all(trial.clusters_used < 4 for trial in extra):
             seen = "With k=4, `kmeans` never used all four clusters."
-            raise Fault("fixed-k", seen, "Look for a number that should be `k`.")
+            retry = fours[0].require_k_clusters
+            findings(student).limit = Fault("fixed-k", seen, _NOT_K, retry=retry)
 
 
-def _require_any_width(student: Student, columns: int) -> None:
-    trials: list[Trial] = []
-    while len(trials) < 4 and sum(each.settled for each in trials) < student.affordable(
-        "kmeans", 3, 1
-    ):
-        trials.append(attempt(student, 2, noise(student.rng, 60, columns)))
-    plots = student.notes["opening"].call.drew
-    if columns == 1 and plots and all(isinstance(each.problem, Failed) for each in trials):
-        return  # a progress plot needs a second column, and plotting is allowed
-    unsettled = [each for each in trials if not each.settled]
-    if len(unsettled) > 2:
-        raise _fixed_dimension(unsettled[0], 2)
-    for trial in unsettled:
-        if trial.step:
-            require_settled(student, trial)
-
-
-def _fixed_dimension(trial: Trial, working: int) -> Fault:
-    seen = f"`kmeans` works on {working} columns, but not on {trial.X.shape[1]}. {trial.story}"
-    return Fault("fixed-dimension", seen, "Treat a point as a whole row, however long it is.")
-
-
-def _crowded(rng: np.random.Generator) -> Problem:
-    """Twelve places, each held many times and the first most of all: most starts lose a cluster.
-
-    They lie on a ring, so that code which starts again until no cluster is lost soon succeeds.
-    """
-    angles = (np.arange(12) + rng.uniform(-0.3, 0.3, 12)) * np.pi / 6
-    places = 60 + rng.uniform(40, 50, (12, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
-    return 5, np.repeat(rng.permutation(places), [15] + [3] * 11, axis=0)
+@kmeans.check(weight=4)
+def takes_as_many_rounds_as_it_needs(student: Student) -> None:
+    """It settles on every run, even one that takes 90 rounds."""
+    found = findings(student)
+    if found.stops_short:
+        raise found.stops_short
+    if found.limit:
+        return  # it has settled on all the inputs that it can take
+    for _ in range(student.affordable("kmeans", 2, at_least=1)):
+        trial = attempt(student, *problems.slow_to_settle(student.rng), rounds=problems.LONGEST_RUN)
+        if trial.step and not trial.settled:
+            lead = f"These points take up to {problems.LONGEST_RUN} rounds to settle."
+            hint = "What ends your loop early here: a cap under 100, or a tolerance over 0.001?"
+            found.stops_short = trial.shows("not-converged", lead, hint)
+            raise found.stops_short
 
 
 @kmeans.check(weight=2)
+def works_for_any_size(student: Student) -> None:
+    """It works for any k, and for any number of rows and columns."""
+    if limit := findings(student).limit:
+        raise limit
+
+
+def _only_two_columns(student: Student, columns: int) -> Fault | None:
+    found = findings(student)
+    rows = 12 if found.stops_short else 60
+    enough = student.affordable("kmeans", 3, at_least=1)
+    trials: list[Trial] = []
+    while len(trials) < 4 and sum(each.settled for each in trials) < enough:
+        X = noise(student.rng, rows, columns)
+        X[:, 2:] *= 3  # so that code which leaves these columns out goes wrong on every run
+        trials.append(attempt(student, 2, X))
+    plots = found.opening.call and found.opening.call.drew
+    if columns == 1 and plots and all(isinstance(each.problem, Failed) for each in trials):
+        return None  # a progress plot needs a second column, and plotting is allowed
+    unsettled = [each for each in trials if not each.settled]
+    if len(unsettled) > 2:  # fewer may be the work of an empty cluster
+        return _fixed_dimension(unsettled[0], 2)
+    for trial in unsettled:
+        if trial.step:
+            require_mostly_settled(student, trial)
+    return None
+
+
+def _fixed_dimension(trial: Trial, working: int) -> Fault:
+    lead = f"`kmeans` works on {working} columns, but not on {trial.X.shape[1]}."
+    return trial.shows("fixed-dimension", lead, "Treat a point as a whole row, however long it is.")
+
+
+def _require_no_limit(student: Student) -> Findings:
+    """The special cases come in several sizes, so they would all fail for that one cause."""
+    if (found := findings(student)).limit:
+        raise Skipped
+    return found
+
+
+@kmeans.check(weight=2, edge=True)
 def survives_an_empty_cluster(student: Student) -> None:
     """It survives a cluster that loses all its points."""
-    hint = "What is the mean of a cluster with no points? If you test for that, check your remedy."
-    for run in range(student.affordable("kmeans", 12, at_least=3)):
-        k, X = _crowded(student.rng)
-        trial = attempt(student, k, student.rng.permutation(X) if run % 2 else X)
-        if trial.step and not trial.step.labels.any():
-            continue  # every point in cluster 0 is the case k=1, which has its own check
+    found, rng = _require_no_limit(student), student.rng
+    hint = "What is the mean of a cluster with no points, and what does your code do with it?"
+    # The order of the rows decides the start of code that takes the first few, or the last.
+    orders: list[Callable[[np.ndarray], np.ndarray]] = [np.array, rng.permutation]
+    tries = [(problems.crowded, order) for order in orders] * 6
+    tries = tries[: student.affordable("kmeans", len(tries), at_least=3)]
+    tries += [(problems.squeezed, order) for order in (np.array, np.flipud)]
+    for make, order in tries:
+        k, X = make(rng)
+        trial = attempt(student, k, order(X))
+        if trial.step and (found.stops_short or not trial.step.labels.any()):
+            continue  # stopping short, and putting every point in cluster 0, have their own checks
         if not trial.settled:
-            seen = f"Repeated rows make an empty cluster likely. {trial.story}"
-            raise Fault("empty-cluster", seen, hint, picture=trial.picture)
-    for trial in student.notes["trials"]:
+            raise trial.shows("empty-cluster", "These rows make an empty cluster likely.", hint)
+    for trial in found.trials:
         if isinstance(trial.problem, Failed) and trial.problem.id == "error":
-            seen = f"`kmeans` fails on some runs and not on others. {trial.story}"
-            raise Fault("error", seen, "Which random draws can your code not cope with?")
+            lead = "`kmeans` fails on some runs and not on others."
+            raise trial.shows("error", lead, "Which random draws can your code not cope with?")
         if trial.problem:
-            raise Fault("empty-cluster", f"Some runs fail, and others do not. {trial.story}", hint)
+            raise trial.shows("empty-cluster", "Some runs fail, and others do not.", hint)
 
 
 def _edge(student: Student, k: int, make: Callable[[], np.ndarray]) -> Trial | None:
-    """A run that shows the edge's own fault, as opposed to an empty cluster's."""
+    """A run that shows the edge's own fault, as opposed to an empty cluster's or an early stop's."""
+    found = _require_no_limit(student)
     broken: list[Trial] = []
     settled = 0
     while len(broken) < 5:
         trial = attempt(student, k, make())
         if trial.settled:
             settled += 1
-        elif trial.step:
+        elif trial.step and not found.stops_short:
             return trial
         else:
             broken.append(trial)
@@ -260,18 +290,17 @@ def _edge(student: Student, k: int, make: Callable[[], np.ndarray]) -> Trial | N
     return None if settled else broken[0]
 
 
-@kmeans.check(weight=2)
+@kmeans.check(weight=2, edge=True)
 def works_on_integers(student: Student) -> None:
     """The centroids are true means when X holds integers."""
     if trial := _edge(student, 2, lambda: noise(student.rng, 14).astype(int)):
         hint = "An array made from X has X's dtype, and an integer array cannot hold fractions."
-        picture = trial.picture
-        raise Fault("integer-centroids", f"X held integers. {trial.story}", hint, picture=picture)
+        raise trial.shows("integer-centroids", "X held integers.", hint)
 
 
-@kmeans.check(weight=2)
+@kmeans.check(weight=2, edge=True)
 def works_for_one_cluster(student: Student) -> None:
     """With k=1 the centroid is the mean of all the points."""
     if trial := _edge(student, 1, lambda: noise(student.rng, 8)):
         hint = "With one cluster no label ever changes. Can your loop stop before it takes a mean?"
-        raise Fault("one-cluster", trial.story, hint, picture=trial.picture)
+        raise trial.shows("one-cluster", "", hint)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from clustergrade.kit import Call, Failed, Fault, Picture, Student
-from clustergrade.kit.expect import from_scratch
+from clustergrade.kit import Call, Failed, Fault, Student
+from clustergrade.kit.expect import NO_RETURN, from_scratch
 from clustergrade.kit.judges import LloydStep, lloyd_step
 from clustergrade.kit.plain import as_array, describe
 
@@ -23,6 +23,7 @@ K_MEANS = (
 
 @dataclass(frozen=True)
 class Trial:
+    student: Student
     k: int
     X: np.ndarray
     call: Call | None = None
@@ -34,14 +35,38 @@ class Trial:
         return self.step is not None and self.step.is_fixed_point
 
     @property
-    def picture(self) -> Picture | None:
-        return self.step.picture() if self.step else None
+    def clusters_used(self) -> int:
+        return len(set(self.step.labels)) if self.step else 0
+
+    def require_settled(self) -> "Trial":
+        """Run it again on this input. This is the `retry` of most faults."""
+        again = attempt(self.student, self.k, self.X)
+        has_collapsed = again.clusters_used == 1 < self.clusters_used
+        if not again.settled or has_collapsed:
+            raise Fault("not-converged", again.story)
+        return again
+
+    def require_k_clusters(self) -> None:
+        if self.require_settled().clusters_used < self.k:
+            raise Fault("degenerate", "Some of the k clusters still have no points.")
 
     @property
     def fault(self) -> Fault:
         """The `problem`, told with its input."""
         assert self.problem
-        return Fault(self.problem.id, self.story, self.problem.hint, review=self.problem.review)
+        return self.shows(self.problem.id, "", self.problem.hint)
+
+    def shows(self, id: str, lead: str, hint: str, credit: float = 0.0) -> Fault:
+        """A fault of which this run is the example. `lead` is said before the run's own story."""
+        return Fault(
+            id,
+            f"{lead} {self.story}".lstrip(),
+            hint,
+            picture=self.step.picture() if self.step else None,
+            credit=credit,
+            review=self.problem.review if self.problem else "",
+            retry=self.require_settled,
+        )
 
     @property
     def story(self) -> str:
@@ -58,22 +83,28 @@ class Trial:
         return f"{where} {points} nearer to another centroid."
 
 
-def attempt(student: Student, k: int, X: np.ndarray, **options: Any) -> Trial:
+def attempt(student: Student, k: int, X: np.ndarray, rounds: int = 10, **options: Any) -> Trial:
+    """`rounds` is about how many the input needs, which sets the time that the run may take."""
     try:
-        call = student.call("kmeans", k, X, size=len(X) * (k + 1), **options)
+        call = student.call("kmeans", k, X, size=len(X) * (k + 1) * rounds, **options)
     except Failed as failure:
-        return Trial(k, X, problem=failure)
-    value = from_scratch("kmeans", call, K_MEANS)
+        return Trial(student, k, X, problem=failure)
     try:
-        return Trial(k, X, call, step=_read(value, k, X))
+        value = from_scratch("kmeans", call, K_MEANS)
     except Fault as fault:
-        return Trial(k, X, call, problem=fault)
+        fault.retry = Trial(student, k, X).require_settled
+        raise
+    try:
+        return Trial(student, k, X, call, step=_read(value, k, X))
+    except Fault as fault:
+        return Trial(student, k, X, call, problem=fault)
 
 
 def _read(value: object, k: int, X: np.ndarray) -> LloydStep:
     if not isinstance(value, list) or len(value) != 2:
         seen = f"`kmeans` returned {describe(value)}, not centroids and labels."
-        raise Fault("no-result", seen, "End with a `return` of both, outside the loop.")
+        hint = NO_RETURN if value is None else "The docstring says what to return."
+        raise Fault("no-result", seen, hint)
     try:
         return _judge(*value, k=k, X=X)
     except Fault as fault:
@@ -94,10 +125,14 @@ def _judge(*pair: Any, k: int, X: np.ndarray) -> LloydStep:
         centroids = centroids.reshape(k, -1)
     if labels is None or labels.ndim != 1 or not np.array_equal(labels, labels.round()):
         seen = "the labels that `kmeans` returned are not one whole number for each row."
-        raise Fault("no-result", seen, "Return each point's cluster number, in the order of X.")
+        raise Fault(
+            "no-result", seen, "Print them: there should be a cluster number for each point."
+        )
     if len(labels) != len(X):
         seen = f"`kmeans` returned {len(labels)} labels."
-        raise Fault("ignores-input", seen, "Use only the arguments, not the notebook's variables.")
+        raise Fault(
+            "ignores-input", seen, "There should be one for each row of the X that was passed in."
+        )
     if centroids.squeeze().shape != np.empty((k, X.shape[1])).squeeze().shape:
         seen = f"`kmeans` returned centroids of shape {centroids.shape}."
         raise Fault(

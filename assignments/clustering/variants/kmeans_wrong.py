@@ -1,4 +1,4 @@
-"""Wrong k-means. Edge faults cost a little, and the others most of the question."""
+"""Wrong k-means. Edge faults cost a little, as does a cap on the rounds; a wrong method costs most."""
 
 
 # %% question="kmeans" name="as-taught" faults="empty-cluster" at_least=0.6
@@ -83,7 +83,7 @@ def kmeans(k, X):
     return centroids, labels
 
 
-# %% question="kmeans" name="two-coordinates" faults="fixed-dimension" at_most=0.4
+# %% question="kmeans" name="two-coordinates" faults="fixed-dimension" at_least=0.6 at_most=0.6
 def kmeans(k, X):
     centroids = X[np.random.choice(len(X), k, replace=False)].astype(float)
     labels = np.full(len(X), -1)
@@ -98,7 +98,7 @@ def kmeans(k, X):
     return centroids, labels
 
 
-# %% question="kmeans" name="two-wide-array" faults="fixed-dimension" at_most=0.4
+# %% question="kmeans" name="two-wide-array" faults="fixed-dimension" at_least=0.6 at_most=0.6
 def kmeans(k, X):
     centroids = np.zeros((k, 2))
     centroids[:] = X[:k]
@@ -171,7 +171,7 @@ def kmeans(k, X):
     return centroids, ((X[:, None] - centroids) ** 2).sum(2).argmin(1)
 
 
-# %% question="kmeans" name="seven-rounds" faults="not-converged" at_most=0.4
+# %% question="kmeans" name="seven-rounds" faults="not-converged" at_least=0.8 at_most=0.8
 def kmeans(k, X):
     centroids = X[np.random.choice(len(X), k, replace=False)].astype(float)
     labels = np.full(len(X), -1)
@@ -284,7 +284,7 @@ def kmeans(k, X):
     return centroids, labels
 
 
-# %% question="kmeans" name="always-three" faults="fixed-k" at_most=0.4
+# %% question="kmeans" name="always-three" faults="fixed-k" at_least=0.6 at_most=0.6
 def kmeans(k, X):
     k = 3
     centroids = X[np.random.choice(len(X), k, replace=False)].astype(float)
@@ -313,7 +313,7 @@ def kmeans(k, data):
     return centroids, labels
 
 
-# %% question="kmeans" name="hundred-rows" faults="ignores-input" at_most=0.4
+# %% question="kmeans" name="hundred-rows" faults="ignores-input" at_least=0.6 at_most=0.6
 def kmeans(k, X):
     centroids = X[np.random.choice(len(X), k, replace=False)].astype(float)
     labels = np.full(100, -1)
@@ -383,3 +383,30 @@ def kmeans(k, X):
         old, labels = labels, ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
         if (old == labels).all():
             return centroids, labels
+
+
+# %% question="kmeans" name="fifty-rounds" faults="not-converged" at_least=0.8 at_most=0.8
+def kmeans(k, X):
+    centroids = X[np.random.choice(len(X), k, replace=False)].astype(float)
+    for _ in range(50):
+        labels = ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+        for j in set(labels):
+            centroids[j] = X[labels == j].mean(axis=0)
+    return centroids, labels
+
+
+# %% question="kmeans" name="distinct-start-no-guard" faults="empty-cluster" at_least=0.9
+def kmeans(k, X):
+    _, first_rows = np.unique(X, axis=0, return_index=True)
+    centroids = X[np.sort(first_rows)[:k]]
+    for _ in range(100):
+        labels = ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+        old, centroids = centroids, np.array([X[labels == j].mean(axis=0) for j in range(k)])
+        if np.allclose(old, centroids):
+            break
+    return centroids, labels
+
+
+# %% question="kmeans" name="typed-in" faults="ignores-input" at_most=0.1
+def kmeans(k, X):
+    return [[0.2, -3.9], [-1.7, 6.9], [-9.8, -7.5]], [0, 1, 2, 0] * 25

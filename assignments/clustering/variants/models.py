@@ -63,7 +63,7 @@ iris_centroids = pd.DataFrame(iris_model.cluster_centers_, columns=table.columns
 iris_model = KMeans(3, init=X[[0, 3, 100]]).fit(X)
 iris_centroids = iris_model.cluster_centers_.tolist()
 
-# %% question="iris-kmeans" name="default-k" faults="wrong-k"
+# %% question="iris-kmeans" name="default-k" faults="wrong-k" at_least=0.5 at_most=0.5
 iris_model = KMeans().fit(X)
 iris_centroids = iris_model.cluster_centers_
 
@@ -71,7 +71,7 @@ iris_centroids = iris_model.cluster_centers_
 iris_model = KMeans(3).fit((X - X.mean(0)) / X.std(0))
 iris_centroids = iris_model.cluster_centers_
 
-# %% question="iris-kmeans" name="labels-for-model" faults="not-fitted"
+# %% question="iris-kmeans" name="labels-for-model" faults="not-fitted" at_least=0.5 at_most=0.5
 iris_model = KMeans(3).fit_predict(X)
 iris_centroids = [X[iris_model == j].mean(0) for j in range(3)]
 
@@ -146,7 +146,7 @@ for n, m in enumerate(trees, 1):
     plt.axhline(trees[m][-2, 2] - 0.01)
 plt.tight_layout()
 
-# %% question="dendrograms" name="method-not-passed" faults="same-linkage" at_most=0
+# %% question="dendrograms" name="method-not-passed" faults="same-linkage not-attempted" at_most=0.125
 trees = {m: linkage(X) for m in methods}
 
 # %% question="dendrograms" name="last-tree-four-times" faults="same-linkage" at_least=0.4
@@ -157,7 +157,7 @@ for m in methods:
     plt.figure()
     dendrogram(Z, no_labels=True)
 
-# %% question="dendrograms" name="square-matrix" faults="wrong-tree" at_most=0
+# %% question="dendrograms" name="square-matrix" faults="wrong-tree not-attempted" at_most=0
 from scipy.spatial.distance import pdist, squareform
 
 trees = {m: linkage(squareform(pdist(X)), m) for m in methods}
@@ -182,7 +182,7 @@ mixture_means, mixture_covariances = mixture.means_.round(2), list(mixture.covar
 mixture = GaussianMixture(3, init_params="random_from_data", max_iter=500).fit(X)
 mixture_means, mixture_covariances = mixture.means_, mixture.covariances_
 
-# %% question="gmm" name="diagonal" faults="wrong-covariance"
+# %% question="gmm" name="diagonal" faults="wrong-covariance" at_least=0.5 at_most=0.5
 mixture = GaussianMixture(3, covariance_type="diag").fit(X)
 mixture_means, mixture_covariances = mixture.means_, mixture.covariances_
 
@@ -207,3 +207,38 @@ for i in (0, 2):
 for i in (0, 2):
     plt.figure()
     plt.scatter(X[:, i], X[:, i + 1], c=load_iris().target)
+
+# %% question="iris-elbow" name="stops-at-nine" faults="wrong-shape" at_least=0.75 at_most=0.75
+iris_inertias = [KMeans(k).fit(X).inertia_ for k in range(1, 10)]
+plt.plot(range(1, 10), iris_inertias)
+
+# %% question="iris-elbow" name="leaves-out-one" faults="k-shifted" at_least=0.75 at_most=0.75
+iris_inertias = [KMeans(k).fit(X).inertia_ for k in range(2, 11)]
+plt.plot(range(2, 11), iris_inertias)
+
+# %% question="iris-elbow" name="list-of-pairs" faults="wrong-form" at_least=0.5 at_most=0.5
+iris_inertias = [(k, KMeans(k).fit(X).inertia_) for k in range(1, 11)]
+plt.plot(*zip(*iris_inertias))
+
+# %% question="iris-elbow" name="made-up-plot" faults="wrong-form" at_most=0
+iris_inertias = "see the plot"
+plt.plot(range(1, 11), [X.var(axis=0).sum() * len(X) / k for k in range(1, 11)])
+
+# %% question="iris-scatter" name="fitted-to-each-pair" faults="wrong-colours" at_least=0.5 at_most=0.5
+for pair in X[:, :2], X[:, 2:]:
+    plt.figure()
+    plt.scatter(*pair.T, c=KMeans(3, n_init=10).fit_predict(pair))
+
+# %% question="dendrograms" name="no-centroid" faults="wrong-form wrong-plot" at_least=0.75 at_most=0.75
+trees = {m: linkage(X, m) for m in methods[:3]}
+for n, Z in enumerate(trees.values(), 1):
+    dendrogram(Z, ax=plt.subplot(1, 3, n), no_labels=True)
+
+# %% question="gmm-scatter" name="petals-only" faults="missing-pairs" at_least=0.5 at_most=0.5
+plt.scatter(*X[:, 2:].T, c=GaussianMixture(3, n_init=3).fit_predict(X))
+
+# %% question="gmm-scatter" name="diagonal" faults="wrong-colours" at_least=0.5 at_most=0.5
+labels = GaussianMixture(3, covariance_type="diag", random_state=0).fit_predict(X)
+for pair in X[:, :2], X[:, 2:]:
+    plt.figure()
+    plt.scatter(*pair.T, c=labels)

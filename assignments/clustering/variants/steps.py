@@ -18,7 +18,7 @@ def assign_labels(X, centroids):
     return euclidean_distances(X, centroids).argmin(axis=1).astype(float)
 
 
-# %% question="assign" name="manhattan" faults="wrong-distance"
+# %% question="assign" name="manhattan" faults="wrong-distance" at_most=0
 def assign_labels(X, centroids):
     return np.abs(X[:, None] - centroids).sum(axis=2).argmin(axis=1)
 
@@ -28,7 +28,7 @@ def assign_labels(X, centroids):
     return ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=0)
 
 
-# %% question="assign" name="plane-only" faults="fixed-dimension"
+# %% question="assign" name="plane-only" faults="fixed-dimension" at_least=0.5 at_most=0.6
 def assign_labels(X, centroids):
     return [np.argmin([(x[0] - c[0]) ** 2 + (x[1] - c[1]) ** 2 for c in centroids]) for x in X]
 
@@ -57,7 +57,7 @@ def cluster_means(X, labels, k):
     return (totals / np.bincount(labels)[:, None]).tolist()
 
 
-# %% question="means" name="integer-array" faults="integer-centroids" at_least=0.6
+# %% question="means" name="integer-array" faults="integer-centroids" at_least=0.9
 def cluster_means(X, labels, k):
     means = np.zeros_like(X[:k])
     for j in range(k):
@@ -133,3 +133,10 @@ def plot_clusters(X, centroids, labels):
 def plot_clusters(X, centroids, labels):
     plt.scatter(X[:, 0], X[:, 1], c=labels)
     plt.scatter(centroids[0], centroids[1], marker="x")
+
+
+# %% question="plot-clusters" name="three-colours" faults="fixed-k" at_least=0.5 at_most=0.5
+def plot_clusters(X, centroids, labels):
+    for j, colour in enumerate("rgb"):
+        plt.plot(*X[labels == j].T, "o", color=colour)
+    plt.plot(*centroids.T, "k*")

@@ -1,3 +1,3 @@
 """The declarations and the hidden checks, which are never released."""
 
-from . import by_hand, cereals, scratch  # noqa: F401
+from . import by_hand, cereals, divisive, scratch  # noqa: F401

@@ -1,11 +1,13 @@
 """The pencil-and-paper questions, marked on the numbers that the student saw."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from clustergrade.kit import Fault, Student, cut_tree, declare
+from clustergrade.kit.expect import mostly_right
 from clustergrade.kit.personal import (
     EXAMPLE_ID,
     LEAVES,
@@ -61,7 +63,7 @@ def _right_merges(given: list[by_hand.Merge], expected: list[by_hand.Merge]) -> 
 def merges_are_right(student: Student, method: str) -> None:
     """The four merges and their heights are right for your distances."""
     student.show(distances_table(by_hand.typed_id(student)))
-    given = by_hand.merges_of(student, f"{method}_merges")
+    given = by_hand.merges_given(student, f"{method}_merges")
     right = _right_merges(given, _expected(student, method))
     if all(right):
         return
@@ -81,9 +83,20 @@ def merges_are_right(student: Student, method: str) -> None:
         hint = "Go back to the original table, and average over every pair of objects."
         raise Fault("unweighted-mean", seen, hint, credit=sum(right) / len(right))
     seen = f"Merge {right.index(False) + 1} is the first that is not right for your distances."
-    hint = "After each merge, write out a new table of distances between the clusters."
-    # Merges count up to the first mistake: a later one can match someone else's by chance.
-    raise Fault("wrong-merge", seen, hint, credit=right.index(False) / len(right))
+    hint = "Just before that merge, what is the distance between each two clusters?"
+    raise Fault("wrong-merge", seen, hint, credit=_credit(given, _expected(student, method)))
+
+
+def _credit(given: list[by_hand.Merge], expected: list[by_hand.Merge]) -> float:
+    """Merges count up to the first wrong cluster, as a later one can match someone else's by chance.
+
+    A wrong height costs only its own merge, and only half of that if the whole tree's shape is right.
+    """
+    clusters = {cluster for cluster, _ in given}
+    in_order = list(takewhile(lambda merge: merge[0] in clusters, expected))
+    right = _right_merges(given, in_order)
+    for_the_shape = right.count(False) / 2 if in_order == expected else 0
+    return (sum(right) + for_the_shape) / len(expected)
 
 
 for method, question in by_hand.MERGES.items():
@@ -93,15 +106,24 @@ for method, question in by_hand.MERGES.items():
 @by_hand.read_a_tree.check()
 def clusters_are_those_below_the_line(student: Student) -> None:
     """The clusters are those of your dendrogram at height 4.5."""
-    given, id = by_hand.groups_of(student, "groups"), by_hand.typed_id(student)
+    groups, id = by_hand.groups_given(student, "groups"), by_hand.typed_id(student)
+    given = {frozenset(group) for group in groups if group}
     student.typed_id = id
     student.show(tree_picture(id, 4.5))
     expected = set(map(frozenset, reference.read_a_tree(id)))
     if given == expected:
         return
     hint = "Each branch that the line crosses is one cluster."
+    credit = mostly_right(len(given & expected), max(len(given), len(expected)))
     for k in (len(expected) - 1, len(expected) + 1):
         labels = cut_tree(tree_for(id), k)
         if given == {frozenset(np.array(list(LEAVES))[labels == j]) for j in range(k)}:
-            raise Fault("cut-off-by-one", f"These {k} clusters are another height's cut.", hint)
-    raise Fault("wrong-answer", "These are not the clusters of your dendrogram at 4.5.", hint)
+            raise Fault(
+                "cut-off-by-one",
+                f"These {k} clusters are another height's cut.",
+                hint,
+                credit=credit,
+            )
+    raise Fault(
+        "wrong-answer", "These are not the clusters of your dendrogram at 4.5.", hint, credit=credit
+    )

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.stats import zscore
 from sklearn.metrics.cluster import contingency_matrix
 
-from clustergrade.kit import Fault, Student, answers, cut_tree, declare, suggest_k
+from clustergrade.kit import Fault, Skipped, Student, answers, cut_tree, declare, suggest_k
 from clustergrade.kit.declare import Mistake
 from clustergrade.kit.judges import same_partition
 from clustergrade.kit.plots import boxed_leaves, shows_tree
@@ -19,7 +19,7 @@ from ..selfchecks import cereals
 from ..selfchecks.scratch import METHODS
 
 DATA = {"raw": cereals.RAW, "scaled": cereals.SCALED, "rows": zscore(cereals.RAW, axis=1)}
-SAME_X = "Give `suggest_k` the same data that the tree was built from, and the range 3 to 6."
+SAME_X = "Did `suggest_k` get the data that the tree was built from, and the range 3 to 6?"
 
 
 @cache
@@ -38,19 +38,23 @@ declare.answer("cereal-vote", "raw_k", winner("raw", "single"), hint=SAME_X)
 @cereals.cereal_vote.check()
 def boxes_hold_the_clusters(student: Student) -> None:
     """The boxes are round the clusters of the single-linkage tree."""
-    cereals.has_a_box_for_each_cluster(student)
-    Z = tree("raw", "single")
+    Z, k = tree("raw", "single"), winner("raw", "single")
+    with suppress(Fault):
+        cereals.has_a_box_for_each_cluster(student)
+        k = int(answers.number(student, "raw_k"))  # a wrong winner is charged once
     panels = [panel for panel in cereals.boxed_trees(student) if shows_tree(panel, Z)]
     if not panels:
         seen = "The boxed dendrogram is not the single-linkage tree of the unscaled data."
         raise Fault("wrong-tree", seen, cereals.AS_GIVEN)
-    sizes = np.bincount(cut_tree(Z, int(answers.number(student, "raw_k"))))
+    sizes = np.bincount(cut_tree(Z, max(k, 2)))
     if all(sorted(boxed_leaves(panel)) != sorted(sizes) for panel in panels):
-        raise Fault("wrong-boxes", "The boxes do not each hold one whole cluster.")
+        raise Fault("wrong-boxes", f"The boxes do not each hold one of the {k} clusters.")
 
 
 key, hint = reference.dominant_columns, "Compare their variances."
-declare.answer("dominant", "dominant_columns", key, options=cereals.COLUMNS, hint=hint)
+declare.answer(
+    "dominant", "dominant_columns", key, options=cereals.COLUMNS, part_marks=True, hint=hint
+)
 
 
 def tables(rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -72,9 +76,9 @@ require = partial(
     require, also_right=[partial(zscore, ddof=1)], forbidden=["scipy.stats", "sklearn"]
 )
 hint = "Each column should end with mean 0 and deviation 1, with the rows still in order."
-require(tables, on="decimals", weight=0, mistakes=mistakes, fault="wrong-scaling", hint=hint)
+require(tables, on="decimals", weight=9, mistakes=mistakes, fault="wrong-scaling", hint=hint)
 hint = "A copy of an integer array holds integers too, and drops every fraction."
-require(integers, on="integers too", credit=0.75, fault="integer-result", hint=hint)
+require(integers, on="integers too", edge=True, fault="integer-result", hint=hint)
 
 
 @cereals.profiles.check(weight=3)
@@ -82,6 +86,8 @@ def labels_are_the_voted_cut(student: Student) -> None:
     """`scaled_labels` is the single-linkage tree of the scaled data, cut at the winner."""
     labels, k = cereals.scaled_labels_of(student), winner("scaled", "single")
     count = len(set(labels))
+    if count not in range(2, 16):
+        raise Skipped  # every tree has that cut
 
     def is_cut_of(data: str, method: str) -> bool:
         return same_partition(labels, cut_tree(tree(data, method), count))
@@ -108,21 +114,23 @@ def labels_are_the_voted_cut(student: Student) -> None:
                 "wrong-linkage", f"These are the clusters of {method} linkage.", "Use single."
             )
     raise Fault(
-        "wrong-tree", "These are not clusters of that tree.", "Keep the table's order of rows."
+        "wrong-tree",
+        "These are not clusters of that tree.",
+        "Are the labels in the table's order of rows?",
     )
 
 
 @cereals.linkages_compared.check(weight=3)
 def winners_are_right(student: Student) -> None:
     """`voted_k` has the four winners."""
-    given = cereals.winners_of(student, "voted_k")
-    if wrong := [method for method in METHODS if given[method] != winner("scaled", method)]:
-        if all(given[method] == winner("raw", method) for method in METHODS):
+    given = cereals.winners_given(student, "voted_k")
+    if wrong := [method for method in METHODS if given.get(method) != winner("scaled", method)]:
+        if all(given.get(method) == winner("raw", method) for method in METHODS):
             raise Fault(
                 "not-scaled", "These are the winners for the unscaled data.", "Use `scaled`."
             )
         # Most winners are equal, so one number given four times must not pay.
-        credit = 0.5 if len(wrong) == 1 and len(set(given.values())) > 1 else 0
+        credit = 0.75 if len(wrong) == 1 and len(set(given.values())) > 1 else 0
         raise Fault(
             "wrong-answer",
             f"The winner for {' and '.join(wrong)} linkage is not right.",
@@ -142,16 +150,23 @@ def table_crosses_single_and_complete(student: Student) -> None:
     counts, pair = cereals.counts_of(student, "cross_table"), ("single", "complete")
     winners = [{method: winner("scaled", method) for method in pair}]
     with suppress(Fault):
-        winners.append(cereals.winners_of(student, "voted_k"))  # a wrong winner is charged once
+        winners.append(
+            winners[0] | cereals.winners_given(student, "voted_k")
+        )  # a wrong winner is charged once
     tables = (
         contingency_matrix(*(cut_tree(tree("scaled", m), ks[m]) for m in pair)) for ks in winners
     )
     if all(_shape_of(counts) != _shape_of(table) for table in tables):
         seen = "`cross_table` is not single against complete linkage on the scaled data."
-        raise Fault("wrong-table", seen, "Cut each tree at its own winner.")
+        raise Fault("wrong-table", seen, "Which two trees were cut, and each at which k?")
 
 
 options = [*METHODS[1:], "none"]
 hint = "The same number of clusters need not mean the same clusters."
 declare.answer("agreement", "same_as_single", reference.same_as_single, options=options, hint=hint)
-declare.answer("agreement", "wide_range_k", reference.wide_range_k, hint="Change only the range.")
+declare.answer(
+    "agreement",
+    "wide_range_k",
+    reference.wide_range_k,
+    hint="Is everything but the range as it was?",
+)

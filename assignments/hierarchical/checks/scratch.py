@@ -1,22 +1,21 @@
-"""Hidden checks that compare the from-scratch functions with the reference."""
+"""Hidden checks of the distances between clusters, and of agglomerative clustering."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
-from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.spatial.distance import cdist, pdist
 
-from clustergrade.kit import Fault, Skipped, Student, declare, split_by_poles
+from clustergrade.kit import Fault, Skipped, Student, declare
 from clustergrade.kit.declare import Mistake
-from clustergrade.kit.judges import is_tree, same_partition
+from clustergrade.kit.expect import example
+from clustergrade.kit.judges import is_tree
 from clustergrade.kit.libraries import ANY_CLUSTERING
 from clustergrade.trees import first_wrong_merge
 from reference import hierarchical as reference
 
 from ..selfchecks import scratch
-from ..selfchecks.cereals import SCALED
-from ..selfchecks.divisive import divisive, judge_splinter, labels_of, splinter
 from ..selfchecks.scratch import METHODS, NOT_SQUARED
 
 DISTANCES = {method: getattr(reference, f"{method}_distance") for method in METHODS}
@@ -53,9 +52,9 @@ for method, distance in DISTANCES.items():
     require(overlapping, on="clusters that overlap or hold integers", hidden=True)
 
 
-@scratch.agglomerative.check(weight=2)
+@scratch.agglomerative.check(edge=True)
 def any_tie_break_will_do(student: Student) -> None:
-    """It copes with ties and repeated points."""
+    """It copes with ties, repeated points and integers."""
     runs = scratch.judged_runs(student)
     # A method that is wrong without ties has been charged for that already.
     unsound = {
@@ -70,31 +69,26 @@ def any_tie_break_will_do(student: Student) -> None:
         for rows in (8, 12):
             X = student.rng.integers(4, size=(rows, 2)).astype(float)
             X[-1] = X[0]
-            Z = scratch.tree_of(student, X, method)
-            if not is_tree(Z, rows) or first_wrong_merge(Z, pdist(X), method) is not None:
-                seen = "Where distances tie or points repeat, a merge does not join two closest clusters."
-                hint = "A distance of 0 is a real distance, and two pairs can share one."
-                raise Fault("ties", seen, hint)
+            example(_require_closest_merges, student, X, method, _TIES)
+        X = student.rng.integers(100, size=(7, 2))
+        example(_require_closest_merges, student, X, method, _INTEGERS)
 
 
-def _distances(student: Student, count: int) -> np.ndarray:
-    return np.array(squareform(pdist(student.rng.uniform(0, 100, (count, 3)))))
+_TIES = (
+    "ties",
+    "Where distances tie or points repeat, a merge does not join two closest clusters.",
+    "A distance of 0 is a real distance, and two pairs can share one.",
+)
+_INTEGERS = (
+    "integer-centroids",
+    "Where X holds integers, a merge does not join two closest clusters at their true distance.",
+    "An array made from X has X's dtype, and an integer array cannot hold fractions.",
+)
 
 
-@splinter.check()
-def splinter_matches_the_reference(student: Student) -> None:
-    """It finds the splinter group of other distances."""
-    for D in [
-        *(_distances(student, count) for count in [2, 3, *range(5, 20)] * 2),
-        squareform(pdist(SCALED)),
-    ]:
-        judge_splinter(student, D, reference.splinter(D))
-
-
-@divisive.check()
-def divisive_matches_the_reference(student: Student) -> None:
-    """It gives the right clusters of the cereals."""
-    D = squareform(pdist(SCALED))
-    for k in (3, 8):
-        if not same_partition(labels_of(student, D, k), reference.divisive(D, k, split_by_poles)):
-            raise Fault("wrong-split", f"The {k} clusters of the cereals are not right.")
+def _require_closest_merges(
+    student: Student, X: np.ndarray, method: str, fault: tuple[str, str, str]
+) -> None:
+    Z = scratch.tree_of(student, X, method)
+    if not is_tree(Z, len(X)) or first_wrong_merge(Z, pdist(X), method) is not None:
+        raise Fault(*fault)

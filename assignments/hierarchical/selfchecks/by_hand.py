@@ -17,6 +17,7 @@ MERGES = {
 read_a_tree = Question("read-a-tree", later="whether the clusters are right")
 
 Merge = tuple[frozenset[str], float]
+_AS_MERGES = 'Give each merge as the whole new cluster and its height, such as ("AB", 12).'
 _NUMBER = r"(\d+(?:\.\d+)?)(?: */ *([1-9]\d*))?"
 
 
@@ -63,13 +64,14 @@ def _letters(items: list[Any]) -> str:
     return "".join(re.findall("[A-Z]", re.sub(r"\b(AND|AT|WITH)\b", "", text)))
 
 
-def merges_of(student: Student, variable: str) -> list[Merge]:
-    """Each merge as ("AB", 2), ("A", "B", 2), ({"a", "b"}, "2") or an entry of a dict."""
+def merges_given(student: Student, variable: str) -> list[Merge]:
+    """Up to four, each as ("AB", 2), ("A", "B", 2), ({"a", "b"}, "2") or an entry of a dict."""
     value = student.value(variable)
     items = [list(pair) for pair in value.items()] if isinstance(value, dict) else value
-    hint = 'Give each merge as the whole new cluster and its height, such as ("AB", 12).'
-    if not isinstance(items, list) or len(items) != len(OBJECTS) - 1:
-        raise Fault("wrong-form", f"`{variable}` is {describe(value)}, not four merges.", hint)
+    if not isinstance(items, list) or not 0 < len(items) < len(OBJECTS):
+        raise Fault(
+            "wrong-form", f"`{variable}` is {describe(value)}, not four merges.", _AS_MERGES
+        )
     merges: list[Merge] = []
     for number, parts in enumerate(map(_flat, items), 1):
         heights = [float(part) for part in parts if isinstance(part, int | float)]
@@ -78,18 +80,29 @@ def merges_of(student: Student, variable: str) -> list[Merge]:
         cluster = frozenset(_letters(parts))
         if len(heights) != 1 or len(cluster) < 2 or not cluster <= set(OBJECTS):
             seen = f"Merge {number} of `{variable}` is not two or more of A to E, and one height."
-            raise Fault("wrong-form", seen, hint)
+            raise Fault("wrong-form", seen, _AS_MERGES)
         merges.append((cluster, heights[0]))
-    if not any(cluster == set(OBJECTS) for cluster, _ in merges):
-        raise Fault("wrong-form", f"No merge of `{variable}` holds all five objects.", hint)
     return merges
 
 
-def groups_of(student: Student, variable: str) -> set[frozenset[str]]:
+def merges_of(student: Student, variable: str) -> list[Merge]:
+    merges = merges_given(student, variable)
+    if len(merges) < len(OBJECTS) - 1:
+        raise Fault("wrong-form", f"`{variable}` has {len(merges)} of the four merges.")
+    if not any(cluster == set(OBJECTS) for cluster, _ in merges):
+        raise Fault("wrong-form", f"No merge of `{variable}` holds all five objects.", _AS_MERGES)
+    return merges
+
+
+def groups_given(student: Student, variable: str) -> list[str]:
     value = student.value(variable)
     items = re.split(r"[,;|/ ]+", value) if isinstance(value, str) else value
     items = list(items.values()) if isinstance(items, dict) else items
-    groups = [_letters(_flat(item)) for item in items] if isinstance(items, list) else []
+    return [_letters(_flat(item)) for item in items] if isinstance(items, list) else []
+
+
+def groups_of(student: Student, variable: str) -> set[frozenset[str]]:
+    groups = groups_given(student, variable)
     if sorted("".join(groups)) != list(LEAVES):
         seen = f"`{variable}` does not have each of the letters A to H exactly once."
         seen += "".join(

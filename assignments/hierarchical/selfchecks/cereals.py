@@ -1,11 +1,22 @@
 """The questions on the cereals."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy.cluster.vq import vq
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.stats import zscore
 
-from clustergrade.kit import Fault, Question, Student, Unanswered, answers, cut_tree, load_cereals
+from clustergrade.kit import (
+    Fault,
+    Question,
+    Skipped,
+    Student,
+    Unanswered,
+    answers,
+    cut_tree,
+    load_cereals,
+)
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.figures import Panel
 from clustergrade.kit.judges import is_tree, lloyd_step
@@ -23,7 +34,9 @@ TABLE = load_cereals()
 RAW, BRANDS, COLUMNS = TABLE.to_numpy(), list(TABLE.index), tuple(TABLE.columns)
 SCALED = zscore(RAW)
 DISTANCES = np.array([vq(RAW, row[None])[1] for row in RAW])
-AS_GIVEN = "Use all eight columns, unscaled."
+# Single linkage merges along the edges of the minimum spanning tree.
+HEIGHTS = np.sort(minimum_spanning_tree(DISTANCES * (1 - np.eye(len(RAW)))).data)
+AS_GIVEN = "Are all eight columns there, unscaled?"
 
 
 @cereal_tree.check()
@@ -38,20 +51,13 @@ def distances_are_euclidean(student: Student) -> None:
         )
 
 
-def _raw_tree(student: Student) -> np.ndarray:
-    Z = array_of(student, "raw_tree", (len(RAW) - 1, 4))
-    # Single linkage merges along the edges of the minimum spanning tree.
-    edges = np.sort(minimum_spanning_tree(DISTANCES * (1 - np.eye(len(RAW)))).data)
-    if not (is_tree(Z, len(RAW)) and np.allclose(Z[:, 2], edges, atol=0.051)):
-        hint = f"Did `linkage` get the square matrix, or another method? {AS_GIVEN}"
-        raise Fault("wrong-tree", "`raw_tree` is not the single-linkage tree of the cereals.", hint)
-    return Z
-
-
 @cereal_tree.check(weight=2)
 def tree_is_single_linkage(student: Student) -> None:
     """`raw_tree` is their single-linkage tree."""
-    _raw_tree(student)
+    Z = array_of(student, "raw_tree", (len(RAW) - 1, 4))
+    if not (is_tree(Z, len(RAW)) and np.allclose(Z[:, 2], HEIGHTS, atol=0.051)):
+        hint = f"Did `linkage` get the square matrix, or another method? {AS_GIVEN}"
+        raise Fault("wrong-tree", "`raw_tree` is not the single-linkage tree of the cereals.", hint)
 
 
 def _brands_fit(panel: Panel, Z: np.ndarray) -> bool:
@@ -65,15 +71,20 @@ def _brands_fit(panel: Panel, Z: np.ndarray) -> bool:
 @cereal_tree.check(weight=2)
 def dendrogram_has_the_brands(student: Student) -> None:
     """Its dendrogram has the brands on the leaves."""
-    Z = _raw_tree(student)
-    panels = [panel for panel in student.panels() if shows_tree(panel, Z)]
-    if not panels:
+    panels, own = student.panels(), None
+    with suppress(Fault):
+        own = array_of(student, "raw_tree", (len(RAW) - 1, 4))
+    # A wrong tree is not charged for again, and the right one counts even without `raw_tree`.
+    if own is not None and is_tree(own, len(RAW)) and any(shows_tree(each, own) for each in panels):
+        has_brands = any(shows_tree(each, own) and _brands_fit(each, own) for each in panels)
+    elif right := [each for each in panels if shows_tree(each, np.tile(HEIGHTS[:, None], 4))]:
+        has_brands = any(sorted(leaf_labels(each)) == sorted(BRANDS) for each in right)
+    else:
         raise Fault("wrong-plot", "No plot is the dendrogram of `raw_tree`.")
-    if not any(_brands_fit(panel, Z) for panel in panels):
+    if not has_brands:
         seen = "The leaves do not carry their own brands."
-        raise Fault(
-            "wrong-labels", seen, "Pass the brands as `labels`, in the table's order.", credit=0.5
-        )
+        hint = "`labels` takes the brands in the table's order, and the plot reorders them itself."
+        raise Fault("wrong-labels", seen, hint, credit=0.5)
 
 
 def boxed_trees(student: Student) -> list[Panel]:
@@ -85,11 +96,11 @@ def boxed_trees(student: Student) -> list[Panel]:
     return boxed
 
 
-@cereal_vote.check(weight=0, gate=True)
+@cereal_vote.check(weight=0)
 def winner_is_in_range(student: Student) -> None:
     """`raw_k` is a number from 3 to 6."""
     if (k := answers.number(student, "raw_k")) not in range(3, 7):
-        raise Fault("wrong-range", f"`raw_k` is {k:g}.", "Pass the range to `suggest_k`.")
+        raise Fault("wrong-range", f"`raw_k` is {k:g}.", "Which range did `suggest_k` get?")
 
 
 @cereal_vote.check(weight=0)
@@ -97,19 +108,19 @@ def has_a_box_for_each_cluster(student: Student) -> None:
     """The dendrogram has `raw_k` boxes."""
     k = answers.number(student, "raw_k")
     if all(len(boxed_leaves(panel)) != k for panel in boxed_trees(student)):
-        raise Fault("wrong-boxes", f"No dendrogram has {k:g} boxes.", "Cut the tree at `raw_k`.")
+        raise Fault("wrong-boxes", f"No dendrogram has {k:g} boxes.", "Which k did the plot get?")
 
 
 def scaled_labels_of(student: Student) -> np.ndarray:
     return np.unique(array_of(student, "scaled_labels", (len(RAW),)), return_inverse=True)[1]
 
 
-@profiles.check(weight=0, gate=True)
+@profiles.check(weight=0)
 def labels_make_three_to_six_clusters(student: Student) -> None:
     """`scaled_labels` puts the 43 cereals in three to six clusters."""
     if (count := len(set(scaled_labels_of(student)))) not in range(3, 7):
         raise Fault(
-            "wrong-range", f"`scaled_labels` has {count} clusters.", "Vote over k = 3 to 6."
+            "wrong-range", f"`scaled_labels` has {count} clusters.", "Which range did the vote get?"
         )
 
 
@@ -118,12 +129,14 @@ def profiles_are_cluster_means(student: Student) -> None:
     """`cluster_profiles` has the means of those clusters, in the original units."""
     labels = scaled_labels_of(student)
     shape = (labels.max() + 1, len(COLUMNS))
+    if shape[0] not in range(2, 16):
+        raise Skipped  # with one cluster, or one for each cereal, there is nothing to work out
     found = as_array(value := student.value("cluster_profiles"))
     if found is not None and found.shape == shape[::-1]:
         found = found.T
     if found is None or found.ndim != 2 or len(found) != shape[0] or found.shape[1] < shape[1]:
         seen = f"`cluster_profiles` is {describe(value)}, not {shape[0]} rows of 8 means."
-        raise Fault("wrong-shape", seen, "Group the table's rows by their labels.")
+        raise Fault("wrong-shape", seen, "Print its shape: is there a row for each label?")
 
     def holds_means_of(X: np.ndarray, tolerance: float) -> bool:
         # Other columns, such as the clusters' sizes, may stand before or after.
@@ -139,7 +152,8 @@ def profiles_are_cluster_means(student: Student) -> None:
         raise Fault("wrong-centre", "`cluster_profiles` does not hold the means of your clusters.")
 
 
-def winners_of(student: Student, variable: str) -> dict[str, int]:
+def winners_given(student: Student, variable: str) -> dict[str, int]:
+    """The methods that have a k from 3 to 6, which may not be all four."""
     value = student.value(variable)
     if isinstance(value, list | np.ndarray) and len(value) == len(METHODS):
         value = dict(zip(METHODS, value, strict=True))
@@ -150,11 +164,21 @@ def winners_of(student: Student, variable: str) -> dict[str, int]:
         if isinstance(value, dict)
         else {}
     )
-    winners = as_array([given.get(method) for method in METHODS])
-    if winners is None or winners.ndim != 1 or not np.isin(winners, range(3, 7)).all():
+    numbers = {method: as_array([given.get(method)]) for method in METHODS}
+    return {
+        method: int(k.item())
+        for method, k in numbers.items()
+        if k is not None and k.size == 1 and k.item() in range(3, 7)
+    }
+
+
+def winners_of(student: Student, variable: str) -> dict[str, int]:
+    if len(winners := winners_given(student, variable)) < len(METHODS):
         seen = f"`{variable}` does not give a k from 3 to 6 for each of the four methods."
-        raise Fault("wrong-form", seen, "Keep each vote's `best_k` under the method's name.")
-    return dict(zip(METHODS, map(int, winners), strict=True))
+        raise Fault(
+            "wrong-form", seen, "Print it: each method's name should hold its vote's `best_k`."
+        )
+    return winners
 
 
 def counts_of(student: Student, variable: str) -> np.ndarray:

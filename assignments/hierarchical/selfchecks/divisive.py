@@ -1,10 +1,12 @@
 """The splinter group, and splitting from the top down."""
 
+from functools import partial
+
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from clustergrade.kit import Fault, Name, Question, Student, split_by_poles
-from clustergrade.kit.expect import from_scratch, returned_array
+from clustergrade.kit.expect import example, from_scratch, returned_array
 from clustergrade.kit.judges import same_partition
 from clustergrade.kit.plain import as_array, describe
 
@@ -39,42 +41,37 @@ def splinter_of(student: Student, D: np.ndarray) -> np.ndarray:
         return np.array(rows == 1)
     if rows is None or rows.ndim != 1 or not np.isin(rows, range(len(D))).all():
         seen = f"For {len(D)} objects, `splinter` returned {describe(call.value)}, not row numbers."
-        raise Fault("no-result", seen, "Return a list of the rows that broke away.")
+        raise Fault("no-result", seen, "Print it: it should hold the rows that broke away.")
     return np.isin(range(len(D)), rows)
 
 
-def judge_splinter(student: Student, D: np.ndarray, group: list[int], example: str = "") -> None:
+def judge_splinter(student: Student, D: np.ndarray, group: list[int], about: str = "") -> None:
     found = splinter_of(student, D)
     if same_partition(found, np.isin(range(len(D)), group)):
         return
     rows = np.flatnonzero(found).tolist()
-    seen = f"On {len(D)} objects{example}, `splinter` returned {rows}, and the group is {sorted(group)}."
-    if example and set(rows) < set(group):
-        hint = (
-            "More should have moved. Check when step 3 stops, and which distances step 2 averages."
-        )
-        raise Fault("stops-early", seen, hint)
-    hint = "Move one object at a time, and leave an object out of its own mean distance."
-    raise Fault("wrong-split", seen, hint)
+    seen = (
+        f"On {len(D)} objects{about}, `splinter` returned {rows}, and the group is {sorted(group)}."
+    )
+    hint = "Print every difference in step 2, each time round, and work the first few by hand."
+    raise Fault("stops-early" if about and set(rows) < set(group) else "wrong-split", seen, hint)
 
 
-@splinter.check(weight=0, gate=True)
+@splinter.check(weight=0)
 def splits_the_worked_cases(student: Student) -> None:
     """It finds the splinter group in cases that were worked beforehand."""
     for points, group in [
         ([0, 1, 7, 10], [2, 3]),
         ([0, 2, 3, 20, 21, 23, 26, 27, 30, 31, 33], [0, 1, 2]),
     ]:
-        judge_splinter(
-            student, np.abs(np.subtract.outer(points, points)) * 1.0, group, f" at {points}"
-        )
+        D = np.abs(np.subtract.outer(points, points)) * 1.0
+        example(judge_splinter, student, D, group, f" at {points}")
     for (count, stride), group in WORKED.items():
-        example = f" at {_points(count, stride)}"
-        judge_splinter(student, squareform(pdist(_points(count, stride))), group, example)
+        D = squareform(pdist(_points(count, stride)))
+        example(judge_splinter, student, D, group, f" at {_points(count, stride)}")
     all_but_one = [20.0, 15, 26, 31, 34, 25]
-    judge_splinter(
-        student, squareform(all_but_one), [0, 1, 2], f" (D is `squareform({all_but_one})`)"
-    )
+    about = f" (D is `squareform({all_but_one})`)"
+    example(judge_splinter, student, squareform(all_but_one), [0, 1, 2], about)
 
 
 def labels_of(student: Student, D: np.ndarray, k: int) -> np.ndarray:
@@ -85,31 +82,59 @@ def labels_of(student: Student, D: np.ndarray, k: int) -> np.ndarray:
     return labels
 
 
-@divisive.check(gate=True)
+@divisive.check(gate=True, weight=4)
 def each_step_splits_the_widest(student: Student) -> None:
     """Each further cluster comes from splitting the widest one with `split`."""
+    wrong_choices = []
     for count, most in [(7, 7), (16, 6), (20, 7), (18, 7)]:
         D = squareform(pdist(student.rng.uniform(0, 100, (count, 3))))
-        before = labels_of(student, D, 1)
-        for k in range(2, most + 1):
-            after = labels_of(student, D, k)
-            _judge_step(D, before, after, f"Going to {k} clusters of {count} objects,")
-            before = after
+        try:
+            before = labels_of(student, D, 1)
+            for k in range(2, most + 1):
+                after = labels_of(student, D, k)
+                if not _splits_the_widest(D, before, after):
+                    wrong_choices.append((D, k))
+                before = after
+        except Fault as fault:
+            fault.retry = partial(_require_steps, student, D, most)
+            raise
+    if wrong_choices:
+        # Splitting is one half of the work, and choosing what to split is the other.
+        D, k = wrong_choices[0]
+        seen = f"{_step(D, k)} a cluster was split that did not have the greatest diameter."
+        hint = (
+            "Print what you compare the clusters by. A diameter is a cluster's greatest distance."
+        )
+        retry = partial(_require_steps, student, D, k)
+        raise Fault("wrong-cluster-split", seen, hint, credit=0.625, retry=retry)
 
 
-def _judge_step(D: np.ndarray, before: np.ndarray, after: np.ndarray, step: str) -> None:
+def _require_steps(student: Student, D: np.ndarray, most: int) -> None:
+    """The `retry`: every step up to `most` clusters, from the last, which fails soonest."""
+    after = labels_of(student, D, most)
+    for k in reversed(range(1, most)):
+        before = labels_of(student, D, k)
+        if not _splits_the_widest(D, before, after):
+            raise Fault("wrong-cluster-split", _step(D, k + 1))
+        after = before
+
+
+def _step(D: np.ndarray, k: int) -> str:
+    return f"Going to {k} clusters of {len(D)} objects,"
+
+
+def _splits_the_widest(D: np.ndarray, before: np.ndarray, after: np.ndarray) -> bool:
+    """Raises a fault unless one cluster was split, and into the halves that `split` gives."""
+    step = _step(D, len(set(after)))
     misnumbered = "`split` numbers the rows of the matrix that it is given, not those of D."
     divided = [label for label in set(before) if len(set(after[before == label])) > 1]
     if len(set(zip(before, after, strict=True))) != len(set(after)):
-        raise Fault(
-            "wrong-rows", f"{step} objects from different clusters were put together.", misnumbered
-        )
+        seen = f"{step} objects from different clusters were put together."
+        raise Fault("wrong-rows", seen, misnumbered)
     rows = before == divided[0]
-    if D[rows][:, rows].max() < D[before[:, None] == before].max():
-        seen = f"{step} a cluster was split that did not have the greatest diameter."
-        raise Fault("wrong-cluster-split", seen, "The largest cluster need not be the widest.")
     half = np.isin(range(rows.sum()), split_by_poles(D[rows][:, rows]))
     if not same_partition(after[rows], half):
         raise Fault(
             "wrong-split", f"{step} the halves are not those that `split` gives.", misnumbered
         )
+    return bool(D[rows][:, rows].max() >= D[before[:, None] == before].max())

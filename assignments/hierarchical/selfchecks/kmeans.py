@@ -7,7 +7,7 @@ from sklearn.datasets import make_blobs, make_moons
 from clustergrade.kit import Fault, Question, Student
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import same_partition
-from clustergrade.kit.plots import scatter_of, shows_k_means
+from clustergrade.kit.plots import scatter_of, shows_k_means, shows_other_k_means
 
 poor_start = Question("poor-start")
 moons = Question("moons")
@@ -32,10 +32,16 @@ def moons_are_coloured_by_k_means(student: Student) -> None:
     """The moons are coloured by their two k-means clusters."""
     scatters = [scatter for panel in student.panels() if (scatter := scatter_of(panel, MOONS))]
     if not scatters:
-        raise Fault("wrong-data", "No plot shows the moons.", "Run the cell that loads X again.")
+        raise Fault(
+            "wrong-data",
+            "No plot shows the moons.",
+            "Does X still hold what the cell above loaded?",
+        )
     if any(shows_k_means(scatter, MOONS, 2) for scatter in scatters):
         return
     if any(scatter.shows(MOON) for scatter in scatters):
         seen = "Each moon has its own colour, which is not what k-means finds."
         raise Fault("coloured-by-truth", seen, "Use the labels from your fitted model.")
-    raise Fault("wrong-colours", "The colours are not two k-means clusters.", "Fit two, to this X.")
+    seen, hint = "The colours are not two k-means clusters.", "What was fitted, and to which data?"
+    is_sensible = any(shows_other_k_means(scatter, MOONS, 2) for scatter in scatters)
+    raise Fault("wrong-colours", seen, hint, credit=0.5 if is_sensible else 0)

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 from clustergrade.kit import Fault, Question, Skipped, Student
-from clustergrade.kit.expect import returned_array
+from clustergrade.kit.expect import example, returned_array
 
-agglomerative = Question("agglomerative", later="data with ties and repeated points")
+agglomerative = Question("agglomerative", later="data with ties, repeated points or integers")
 
 METHODS = ("single", "complete", "average", "centroid")
+_NUMBERS, _HEIGHTS, _SIZES = slice(0, 2), slice(2, 3), slice(3, 4)
 NOT_SQUARED = "Every distance in this worksheet is plain Euclidean distance."
 
 
@@ -39,18 +41,27 @@ def tree_of(student: Student, X: np.ndarray, method: str) -> np.ndarray:
 def _runs(student: Student, method: str) -> Iterator[Run]:
     for shape in [(5, 2), (9, 2), (12, 4), (7, 1), (2, 3), (14, 2), (10, 6)]:
         X = student.rng.uniform(0, 100, shape)  # no ties, so there is one right tree
-        yield Run(X, method, tree_of(student, X, method), hierarchy.linkage(X, method))
+        yield Run(X, method, example(tree_of, student, X, method), hierarchy.linkage(X, method))
 
 
-@agglomerative.check(gate=True)
+def _require_right(student: Student, X: np.ndarray, method: str, columns: slice) -> None:
+    """The `retry` for a fault in some columns of the matrix."""
+    Z, expected = tree_of(student, X, method), hierarchy.linkage(X, method)
+    if not np.allclose(np.sort(Z[:, columns]), np.sort(expected[:, columns]), rtol=1e-5):
+        raise Fault("wrong-tree", "The tree is still wrong.")
+
+
+@agglomerative.check(gate=True, weight=0)
 def returns_a_matrix(student: Student) -> None:
     """Your own code returns n - 1 rows of four numbers."""
     student.notes["runs"], faults = [], []
     for method in METHODS:
+        X = student.rng.uniform(0, 100, (5, 2))
         try:
-            tree_of(student, student.rng.uniform(0, 100, (5, 2)), method)
+            tree_of(student, X, method)
             return
         except Fault as fault:
+            fault.retry = partial(_require_right, student, X, method, _HEIGHTS)
             if fault.id in ("timeout", "library-call", "changes-input"):
                 raise
             faults.append(fault)
@@ -68,10 +79,12 @@ def _wrong_heights(wrong: list[Run]) -> Fault:
         )
 
     if all(np.isclose(each.Z[0, 2], pdist(each.X, "sqeuclidean").min()) for each in wrong):
-        return Fault("squared-distances", "The heights are squared distances.", NOT_SQUARED)
+        return Fault(
+            "squared-distances", "The heights are squared distances.", NOT_SQUARED, credit=0.5
+        )
     if explained_by({"average": "weighted", "centroid": "median"}.get(run.method, run.method)):
         seen = "A merged cluster is treated as halfway between its two parts, whatever their sizes."
-        return Fault("unweighted-mean", seen, "Should one point count as much as five?")
+        return Fault("unweighted-mean", seen, "Should one point count as much as five?", credit=0.5)
     for other in METHODS:
         if explained_by(other):
             seen = (
@@ -79,18 +92,20 @@ def _wrong_heights(wrong: list[Run]) -> Fault:
             )
             return Fault("wrong-linkage", seen, "Follow `method` through your code.")
     if all(np.allclose(each.Z[:, 2], np.sort(each.expected[:, 2])) for each in wrong):
-        return Fault("rows-sorted", seen, "Keep the rows in the order of merging.")
+        return Fault("rows-sorted", seen, "Keep the rows in the order of merging.", credit=0.5)
     hint = "Work out the distance between those two clusters by hand, and compare."
     return Fault("wrong-heights", seen, hint)
 
 
-@agglomerative.check(weight=2, method=METHODS)
+@agglomerative.check(weight=3, method=METHODS)
 def heights(student: Student, method: str) -> None:
     """The heights are right for {method} linkage."""
     runs = list(_runs(student, method))
     student.notes["runs"] += runs
     if wrong := [run for run in runs if not run.heights_are_right]:
-        raise _wrong_heights(wrong)
+        fault = _wrong_heights(wrong)
+        fault.retry = partial(_require_right, student, wrong[0].X, method, _HEIGHTS)
+        raise fault
 
 
 def judged_runs(student: Student) -> list[Run]:
@@ -114,11 +129,12 @@ def clusters_are_numbered(student: Student) -> None:
         for row, (found, right) in enumerate(pairs):
             if found != right:
                 seen = f"{run.about} row {row} merges clusters {found}, and should merge {right}."
-                hint = "A merged cluster gets a new number. See the example."
-                raise Fault("wrong-cluster-numbers", seen, hint)
+                hint = "Which number does each new cluster get? Compare yours with the example."
+                retry = partial(_require_right, student, run.X, run.method, _NUMBERS)
+                raise Fault("wrong-cluster-numbers", seen, hint, retry=retry)
 
 
-@agglomerative.check(weight=2)
+@agglomerative.check()
 def sizes_count_points(student: Student) -> None:
     """The last column counts the new cluster's points."""
     for run in judged_runs(student):
@@ -127,4 +143,6 @@ def sizes_count_points(student: Student) -> None:
             seen = (
                 f"{run.about} row {rows[0]} gives a size of {found:g}, and should give {right:g}."
             )
-            raise Fault("wrong-sizes", seen, "Count the original points, not the clusters.")
+            hint = "The size is the number of original points in the new cluster."
+            retry = partial(_require_right, student, run.X, run.method, _SIZES)
+            raise Fault("wrong-sizes", seen, hint, retry=retry)

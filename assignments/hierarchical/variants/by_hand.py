@@ -87,3 +87,15 @@ groups = [{"a", "c"}, ("B", "D", "H"), "E", "F, G"]
 # %% question="read-a-tree" name="cut-too-high" faults="cut-off-by-one" at_most=0
 student_id = "demo-dev"
 groups = ["ACEH", "BG", "DF"]
+
+# %% question="single-by-hand" name="one-height-misread" faults="wrong-merge" at_least=0.875 at_most=0.875
+student_id = "demo-ben"
+single_merges = [("CD", 12), ("CDE", 17), ("BCDE", 16), ("ABCDE", 19)]
+
+# %% question="single-by-hand" name="stops-one-short" faults="wrong-form wrong-merge" at_least=0.75 at_most=0.75
+student_id = "demo-ben"
+single_merges = [("CD", 12), ("CDE", 15), ("BCDE", 16)]
+
+# %% question="read-a-tree" name="leaves-out-the-lone-one" faults="wrong-form wrong-answer" at_least=0.6 at_most=0.6
+student_id = "demo-ben"
+groups = ["AC", "BDH", "FG"]

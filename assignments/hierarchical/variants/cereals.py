@@ -8,7 +8,7 @@ cereal_distances = pd.DataFrame(pairwise_distances(cereals), cereals.index, cere
 raw_tree = linkage(cereals.values)
 dendrogram(raw_tree, labels=cereals.index, orientation="right", distance_sort="descending")
 
-# %% question="cereal-tree" name="square-matrix" faults="wrong-tree" at_most=0.2
+# %% question="cereal-tree" name="square-matrix" faults="wrong-tree" at_least=0.6 at_most=0.6
 cereal_distances = squareform(pdist(cereals))
 raw_tree = linkage(cereal_distances, "single")
 plot_tree(raw_tree, labels=cereals.index)

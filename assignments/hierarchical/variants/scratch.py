@@ -158,7 +158,7 @@ def agglomerative(X, method):
     return pd.DataFrame(rows)
 
 
-# %% question="agglomerative" name="ignores-method" faults="wrong-linkage" at_most=0.6
+# %% question="agglomerative" name="ignores-method" faults="wrong-linkage" at_most=0.45
 def agglomerative(X, method):
     n = len(X)
     members = {i: [i] for i in range(n)}
@@ -208,7 +208,7 @@ def agglomerative(X, method):
     return np.array(Z)
 
 
-# %% question="agglomerative" name="squared" faults="squared-distances" at_most=0.4
+# %% question="agglomerative" name="squared" faults="squared-distances" at_most=0.6
 def agglomerative(X, method):
     n = len(X)
     members = {i: [i] for i in range(n)}
@@ -449,7 +449,7 @@ def divisive(D, k, split):
     return [next(j + 1 for j, c in enumerate(clusters) if i in c) for i in range(len(D))]
 
 
-# %% question="divisive" name="largest-first" faults="wrong-cluster-split"
+# %% question="divisive" name="largest-first" faults="wrong-cluster-split" at_least=0.5 at_most=0.5
 def divisive(D, k, split):
     clusters = [list(range(len(D)))]
     while len(clusters) < k:
@@ -512,3 +512,41 @@ def standardise(X):
 
 # %% question="standardise" name="zscore" faults="library-call"
 from scipy.stats import zscore as standardise
+
+
+# %% question="standardise" name="in-place-on-a-copy" faults="error" at_least=0.9
+def standardise(X):
+    scaled = X.copy()
+    scaled -= X.mean(axis=0)
+    return scaled / X.std(axis=0)
+
+
+# %% question="agglomerative" name="whole-number-means" faults="integer-centroids" at_least=0.9
+def agglomerative(X, method):
+    def gap(A, B):
+        if method == "centroid":
+            A, B = ([each.mean(0).astype(each.dtype)] for each in (A, B))
+        return {"single": np.min, "complete": np.max}.get(method, np.mean)(cdist(A, B))
+
+    alive, rows = {i: x[None] for i, x in enumerate(X)}, []
+    for new in range(len(X), 2 * len(X) - 1):
+        d, a, b = min((gap(alive[a], alive[b]), a, b) for a in alive for b in alive if a < b)
+        alive[new] = np.vstack([alive.pop(a), alive.pop(b)])
+        rows.append([a, b, d, len(alive[new])])
+    return rows
+
+
+# %% question="splinter" name="first-that-gains" faults="wrong-split" at_least=0.45 at_most=0.7
+def splinter(D):
+    out = np.arange(len(D)) == D.mean(1).argmax()
+    while (~out).sum() > 1:
+        gains = ~out & (D @ ~out / ((~out).sum() - 1) > D @ out / out.sum())
+        if not gains.any():
+            break
+        out[gains.argmax()] = True
+    return out
+
+
+# %% question="splinter" name="founder-alone" faults="stops-early" at_most=0
+def splinter(D):
+    return [D.sum(axis=1).argmax()]

@@ -101,12 +101,17 @@ class Assignment:
         prose = {task.id.replace("-", "_") for task in self.worksheet.tasks if task.prose}
         checks = fingerprints.of_checks(self.root, self.folder, self.reference, prose)
         code = [(cell.id, cell.source) for cell in self.worksheet.cells if cell.kind != "text"]
-        return digest([fingerprints.of_engine(), checks, self.files, code])
+        return digest([fingerprints.of_engine(), checks, self.files, code, self.finds_edits])
 
     @cached_property
     def wording(self) -> str:
         """Changes with the points, and with the text by which a student's own is told apart."""
         return digest([self.worksheet.fingerprint, read_wording(self.folder)])
+
+    @property
+    def finds_edits(self) -> bool:
+        """Self-checks never look for edits, since students see what they say before hand-in."""
+        return self.worksheet.finds_edits and self.checks == "checks"
 
     @property
     def code_tasks(self) -> list[Task]:

@@ -21,6 +21,16 @@ from .shorthand import is_question, spelt_out
 
 KIT = "labkit"  # the name under which students import the kit
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+KEPT_AFTER_EDITS = (1.0, 0.6, 0.35)  # the share that code keeps, by the number of edits it needs
+EDIT_RULE = (
+    "**Slips.** If a function loses marks, the grader looks for a small change to your own code that\n"
+    "puts it right, and your feedback shows it. Code that it can mend with one edit keeps "
+    f"{KEPT_AFTER_EDITS[1]:.0%} of what\nthe mended code earns, and with two edits "
+    f"{KEPT_AFTER_EDITS[2]:.0%}, but never less than it earns as it stands. A slip\n"
+    "that is found costs marks only once, even if a later function calls that code. A blank, a library\n"
+    "call or a typed-in result gains nothing this way."
+)
+_OPTIONS = {"question", "points", "title", "tryout", "needs", "edits"}
 Kind = Literal["text", "setup", "tryout", "answer", "prose", "check"]
 
 
@@ -61,6 +71,7 @@ class Worksheet:
     cells: list[Cell]
     remarks: list[str] = field(default_factory=list)  # for the author, on what may be a slip
     stray_headings: list[int] = field(default_factory=list)  # the lines of those with no question
+    finds_edits: bool = False
 
     @property
     def points(self) -> float:
@@ -72,12 +83,12 @@ class Worksheet:
 
 
 def read_worksheet(path: Path, mark_prose: bool = True, report: Report = refuse) -> Worksheet:
-    written = list(percent_cells(path, {"question", "points", "title", "tryout", "needs"}, report))
+    written = list(percent_cells(path, _OPTIONS, report))
     ids = {str(cell.options.get("question")) for cell in written}
     written = [
         cell for cell in written if ids.issuperset(str(cell.options.get("needs", "")).split())
     ]
-    written = spelt_out(written)
+    written = [_with_the_rule(cell, report) for cell in spelt_out(written)]
     tasks: list[Task] = []
     for cell in filter(is_question, written):
         task = _task(cell, tasks, report)
@@ -94,7 +105,19 @@ def read_worksheet(path: Path, mark_prose: bool = True, report: Report = refuse)
     cells = list(_template_cells(written, tasks))
     heading = re.match(r"# (.+)", cells[0].source)
     title = heading[1] if heading else path.parent.name
-    return Worksheet(title, tasks, cells, remarks, _stray_headings(written))
+    finds_edits = any(cell.options.get("edits") for cell in written)
+    return Worksheet(title, tasks, cells, remarks, _stray_headings(written), finds_edits)
+
+
+def _with_the_rule(cell: PercentCell, report: Report) -> PercentCell:
+    """The option that turns the search for edits on also tells students how it marks."""
+    option = cell.options.get("edits", False)
+    if option is False:
+        return cell
+    if option is not True or cell.is_code or is_question(cell):
+        report(f"{cell.where}: write `# %% [markdown] edits=true`, on a cell of text.")
+        return cell
+    return replace(cell, source=f"{cell.source}\n\n{EDIT_RULE}".lstrip())
 
 
 def _stray_headings(written: list[PercentCell]) -> list[int]:

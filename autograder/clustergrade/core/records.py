@@ -66,6 +66,37 @@ class Submission:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """One change to the student's own code. `was` and `now` are whole lines."""
+
+    line: int  # in its cell, from 1
+    was: str
+    now: str  # empty if the line should go
+    above: str  # the few lines that lead up to it
+    function: str  # the name that its top-level statement defines
+    slip: str  # the id of its kind, such as "missing-copy"
+    why: str
+    charged_to: str = ""  # the earlier question in which it has already cost marks
+
+
+@dataclass(frozen=True)
+class Mend:
+    """The edits that put a function right, and what it therefore earns.
+
+    `before`, `after` and `kept` are shares of the function's own marks.
+    """
+
+    checks: list[str]  # the names of those that judge this function
+    weight: float  # their share of the question
+    edits: list[Edit]
+    cost: int  # how many edits count against it here; two may be on one line
+    before: float  # as the code stands
+    after: float  # with the edits
+    kept: float
+    remaining: list[Outcome]  # the faults that the edited code still has
+
+
+@dataclass(frozen=True)
 class QuestionResult:
     """What one answer earned.
 
@@ -76,10 +107,17 @@ class QuestionResult:
     outcomes: list[Outcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # lines that had to be skipped
     flags: list[Flag] = field(default_factory=list)
+    mends: list[Mend] = field(default_factory=list)
 
     @property
     def fraction(self) -> float:
-        return fraction(self.outcomes)
+        gained = sum(mend.weight * (mend.kept - mend.before) for mend in self.mends)
+        return round(fraction(self.outcomes) + gained, 9)
+
+    @property
+    def edits(self) -> list[Edit]:
+        """Each edit once, though one in a helper may mend several functions."""
+        return list(dict.fromkeys(edit for mend in self.mends for edit in mend.edits))
 
     @property
     def blank(self) -> bool:

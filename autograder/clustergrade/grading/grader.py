@@ -12,6 +12,7 @@ from ..kit.runtime.questions import Outcome
 from ..sandbox.host.launcher import Launcher
 from ..sandbox.host.session import OverBudget, Session
 from .doubts import Doubts
+from .edits.mending import with_mends
 from .explain import explained, repairs
 from .judging import Judge
 from .run import Run
@@ -27,14 +28,18 @@ def grade(
     launcher: Launcher,
     seed: int = SEED,
     only: Collection[str] | None = None,
+    find_edits: bool = True,
 ) -> Result:
-    """Run a submission in the sandbox, and check every question or just those in `only`."""
+    """Run a submission in the sandbox, and check every question or just those in `only`.
+
+    Without `find_edits`, the code earns only what it does as it stands, whatever the worksheet says.
+    """
     if submission.obstacle:
         return ungraded(submission, assignment, submission.obstacle)
     asked = [id for id in assignment.questions if only is None or id in only]
     session = Session(launcher, submission.support | assignment.files)
     try:
-        result = _result(Run(submission, session, seed), assignment, asked)
+        result = _result(Run(submission, session, seed), assignment, asked, find_edits)
     except (UserError, OSError):  # a fault of the machine would affect everyone, so stop the run
         raise
     except Exception as error:
@@ -45,7 +50,8 @@ def grade(
     lost_marks = any(result.questions[id].fraction < 1 for id in asked)
     if session.patch_failed and lost_marks and launcher.unpatched is not True:
         # Our speed-ups to the plotting libraries may be to blame, so try again without them.
-        return grade(submission, assignment, replace(launcher, unpatched=True), seed, only)
+        unpatched = replace(launcher, unpatched=True)
+        return grade(submission, assignment, unpatched, seed, only, find_edits)
     return result
 
 
@@ -62,7 +68,7 @@ def ungraded(submission: Submission, assignment: Assignment, obstacle: Flag) -> 
     )
 
 
-def _result(run: Run, assignment: Assignment, asked: list[str]) -> Result:
+def _result(run: Run, assignment: Assignment, asked: list[str], find_edits: bool) -> Result:
     submission, template = run.submission, assignment.template
     judge = Judge(run, assignment, asked)
     unfinished = []
@@ -88,6 +94,8 @@ def _result(run: Run, assignment: Assignment, asked: list[str]) -> Result:
     flags = list(submission.flags)
     if _is_unrecognised(submission, questions, template):
         flags.append(flag(Reason.UNRECOGNISED, submission.file))
+    if find_edits and assignment.finds_edits:
+        questions = with_mends(questions, run, assignment)
     return Result(
         questions,
         submission.answer(UNPLACED),

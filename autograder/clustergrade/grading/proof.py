@@ -20,12 +20,13 @@ def grade_answers(
     assignment: Assignment,
     launcher: Launcher,
     seed: int = SEED,
+    find_edits: bool = False,
 ) -> Result:
     """The template, with `answers` (question id -> cell source) in place of their stubs."""
     file = File(f"{assignment.name}.ipynb", to_bytes(notebook(assignment.worksheet, answers)))
     candidate = read_candidate(file, assignment.template)
     assert candidate
-    return grade(candidate.submission, assignment, launcher, seed, only)
+    return grade(candidate.submission, assignment, launcher, seed, only, find_edits)
 
 
 def prove(assignment: Assignment, launcher: Launcher) -> None:

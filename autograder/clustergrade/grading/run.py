@@ -1,6 +1,6 @@
 """One submission's cells as they run, and the checks that are put to them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from ..core.records import Piece, Submission, all_passed
 from ..kit.runtime.probes import Message
 from ..kit.runtime.questions import Outcome, Question, fraction
 from ..kit.runtime.seeding import seed_from
-from ..kit.runtime.student import Student
+from ..kit.runtime.student import Patience, Student
 from ..sandbox.host.session import CellRun, Mishap, Session, mishap_in
 
 
@@ -32,6 +32,7 @@ class Verdict:
     mishaps: list[Mishap] = field(default_factory=list)
     wanted_figures: bool = False
     wanted_outputs: bool = False
+    retries: dict[str, Callable[[], object]] = field(default_factory=dict)  # by the check's name
 
     @property
     def fraction(self) -> float:
@@ -54,7 +55,7 @@ class Run:
     """`cells` has each block's cells that have run, in order."""
 
     def __init__(self, submission: Submission, session: Session, seed: int) -> None:
-        self.submission, self.session, self._seed = submission, session, seed
+        self.submission, self.session, self.seed = submission, session, seed
         self.cells: dict[str, list[Ran]] = {block: [] for block in submission.blocks}
         self._only_given_so_far = True
 
@@ -69,7 +70,7 @@ class Run:
 
     def go_on(self, block: str, pieces: list[Piece]) -> None:
         for piece in pieces:
-            seed = None if self.cells[block] else seed_from(self._seed, block)
+            seed = None if self.cells[block] else seed_from(self.seed, block)
             cell = self.session.run_cell(piece.source, seed)
             self.cells[block].append(Ran(piece, cell))
             self._only_given_so_far = self._only_given_so_far and piece.role == "setup"
@@ -91,12 +92,16 @@ class Run:
         figures: list[Any] | None = None,
         with_saved_outputs: bool = False,
         renamed: Mapping[str, str] | None = None,
+        send: Callable[[Message], Message] | None = None,
     ) -> Verdict:
         """`figures` stand in for those that the question's own cells drew, and `renamed` gives
-        the student's name for one that was asked for."""
-        work = _Work(self, figures, with_saved_outputs, renamed or {})
-        student = Student(work, self._seed if seed is None else seed, self.session.patience)
+        the student's name for one that was asked for. `send` takes the probes in the session's
+        place, and then code that hangs costs the submission none of its patience."""
+        work = _Work(self, send or self.session.probe, figures, with_saved_outputs, renamed or {})
+        patience = Patience() if send else self.session.patience
+        student = Student(work, self.seed if seed is None else seed, patience)
         work.verdict.outcomes = question.run(student, settled)
+        work.verdict.retries = student.retries
         return work.verdict
 
 
@@ -106,19 +111,18 @@ class _Work:
     def __init__(
         self,
         run: Run,
+        send: Callable[[Message], Message],
         figures: list[Any] | None,
         with_saved_outputs: bool,
         renamed: Mapping[str, str],
     ) -> None:
         self._run, self._figures, self._with_saved_outputs = run, figures, with_saved_outputs
-        self._renamed = renamed
+        self._send, self._renamed = send, renamed
         self.verdict = Verdict()
 
     def probe(self, probe: Message) -> Message:
         name, dot, attributes = probe["name"].partition(".")
-        reply = self._run.session.probe(
-            probe | {"name": self._renamed.get(name, name) + dot + attributes}
-        )
+        reply = self._send(probe | {"name": self._renamed.get(name, name) + dot + attributes})
         self.verdict.probed.add(name)
         if reply.get("undefined") or ("args" not in probe and reply.get("value") is None):
             self.verdict.missing.add(name)

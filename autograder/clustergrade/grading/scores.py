@@ -6,6 +6,7 @@ from ..content.worksheet import Task, Worksheet
 from ..core.flags import Flag, Reason, flag
 from ..core.records import Mark, Marks, QuestionResult, Result, all_passed
 from ..kit.runtime.questions import distinct_faults
+from .edits.telling import change_in_words, mark_in_words
 
 # A question with no points has no mark to lose, but these flags also affect other questions.
 _MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, Reason.BORROWED_ID)
@@ -88,14 +89,16 @@ def verdict(task: Task, result: Result) -> str:
         is_blank = automatic_score(task, result) == 0 and not question.answer
         return "No answer was given." if is_blank else "To be marked by a person."
     faults = distinct_faults(question.outcomes)
-    if sentences := " ".join(f"{fault.seen} {fault.hint}".strip() for fault in faults):
-        return sentences
+    if sentences := [f"{fault.seen} {fault.hint}".strip() for fault in faults]:
+        return " ".join([*sentences, *map(change_in_words, question.edits)])
     return "Correct." if all_passed(question.outcomes) else ""
 
 
 def message(task: Task, worksheet: Worksheet, result: Result, for_staff: bool = False) -> str:
     """Return the verdict on a question, followed by any reasons for review."""
     said = "" if result.ungraded else verdict(task, result)
+    for mend in result.questions[task.id].mends:
+        said += f" {mark_in_words(mend, task, worksheet)}"
     if flags := flags_held_by(task, worksheet, result):
         reasons = (each.for_staff if for_staff else each.for_student for each in flags)
         said += f" Needs review: {'; '.join(reasons)}."

@@ -1,6 +1,8 @@
 """What most checks require of a result, each with its fault."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -8,6 +10,28 @@ from .faults import Fault
 from .libraries import ANY_CLUSTERING, as_students_know_it, first_forbidden, packages_of
 from .plain import as_array, describe
 from .runtime.student import Call, Student
+
+NO_RETURN = "Does every way through the function end at a `return` with a value?"
+Result = TypeVar("Result")
+_KEPT_IF_MOSTLY_RIGHT = 0.8
+
+
+def mostly_right(right: int, tried: int, by_chance: float = 0.0) -> float:
+    """The credit for work that is right on some inputs: four fifths of its share, if that is most.
+
+    `by_chance` is the share that one fixed result would get right, which must not pay.
+    """
+    share = right / tried
+    return _KEPT_IF_MOSTLY_RIGHT * share if share > (1 + by_chance) / 2 else 0.0
+
+
+def example(judge: Callable[..., Result], *args: Any) -> Result:
+    """Return `judge(*args)`, which tries one input. If it raises a fault, that is its `retry`."""
+    try:
+        return judge(*args)
+    except Fault as fault:
+        fault.retry = partial(judge, *args)
+        raise
 
 
 def own_work(name: str, call: Call, forbidden: tuple[str, ...]) -> None:
@@ -44,9 +68,7 @@ def returned_array(
         wanted = f"shape {shape}" if shape else "one number"
         got = describe(call.value if result is None else result)
         seen = f"Given shape {args[0].shape}, `{name}` returned {got}, not {wanted}."
-        hint = (
-            "End with `return`." if call.value is None else "Check each `axis`, and print shapes."
-        )
+        hint = NO_RETURN if call.value is None else "Check each `axis`, and print shapes."
         raise Fault("no-result", seen, hint)
     if not np.isfinite(result).all():
         raise Fault("no-result", f"`{name}` returned NaN or infinity.", "Look for a division by 0.")

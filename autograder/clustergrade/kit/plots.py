@@ -93,6 +93,14 @@ def shows_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
     return False
 
 
+def shows_other_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
+    """Whether the colours are k-means with one thing changed: the scale, the columns or k."""
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0)
+    others = [(scaled, k), (X[:, list(scatter.columns)], k)]
+    others += [(X, other) for other in range(2, 9) if other != k]
+    return any(shows_k_means(scatter, *other) for other in others)
+
+
 def _among(wanted: np.ndarray, ordered: np.ndarray, slack: float) -> bool:
     """Whether each `wanted` value is within `slack` of one in the sorted array `ordered`."""
     index = np.searchsorted(ordered, wanted - slack).clip(max=len(ordered) - 1)

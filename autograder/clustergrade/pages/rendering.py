@@ -6,6 +6,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..core.times import duration, moment
+from ..grading.edits.telling import mark_in_words
 from ..kit.runtime.drawing import svg
 from ..kit.runtime.questions import distinct_faults
 from . import text
@@ -26,6 +27,8 @@ def templates(page: str) -> Environment:
         markdown=text.markdown,
         code=text.code,
         sentence=text.sentence,
+        marked_against=text.marked_against,
+        mark_in_words=mark_in_words,
         svg=lambda picture: Markup(svg(picture)),
         faults=distinct_faults,
         duration=duration,

@@ -3,8 +3,8 @@
 import html
 import re
 from functools import cache, lru_cache
-from itertools import groupby
-from operator import itemgetter
+from itertools import groupby, takewhile
+from operator import eq, itemgetter
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -17,6 +17,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String
 from . import mathematics
 
 MAX_SHOWN = 100_000
+_WORD_OR_SIGN = re.compile(r"\w+|\W")
 # Longer code is shown without colours. On some text, Pygments' time grows with the square of the
 # length.
 MAX_HIGHLIGHTED = 5_000
@@ -87,6 +88,19 @@ def _css_class(kind: Any) -> str:
         if kind in family:
             return css_class
     return ""
+
+
+def marked_against(text: str, other: str) -> Markup:
+    """Return a line of code as HTML, with the stretch in which it differs from `other` marked."""
+    words, others = _WORD_OR_SIGN.findall(text), _WORD_OR_SIGN.findall(other)
+    start = _shared_start(words, others)
+    end = len(words) - _shared_start(words[start:][::-1], others[start:][::-1])
+    parts = words[:start], words[start:end], words[end:]
+    return Markup("{}<mark>{}</mark>{}").format(*map("".join, parts))
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def sentence(text: str) -> Markup:

@@ -57,6 +57,11 @@ class Reply(TypedDict, total=False):
     libraries: list[_Text]
     drew: bool
     figures: list[Any]
+    # These four are about a call of edited code.
+    own_steps: _Count
+    out_of_steps: bool
+    lines: Annotated[list[tuple[_Count, _Count]], msgspec.Meta(max_length=2000)]  # (place, line)
+    kinds: Annotated[list[tuple[_Count, _Text, _Text]], msgspec.Meta(max_length=2000)]
 
 
 _replies = msgspec.json.Decoder(Reply)

@@ -73,6 +73,7 @@ def function(
     hidden: bool = False,
     weight: float = 1,
     gate: bool = False,
+    edge: bool = False,
 ) -> Question:
     """Require the student's function of the same name to give what `reference` gives.
 
@@ -102,7 +103,7 @@ def function(
     part = Question(question, later=on if hidden else "other inputs")
     check_name = "_".join([name, "on", *re.findall(r"\w+", on)])
     sentence = f"`{name}` is right on {on}."
-    part.add(Check(check_name, sentence, declared.judge, weight, gate, part.where, about=name))
+    part.add(Check(check_name, sentence, declared.judge, weight, gate, part.where, name, edge))
     part.stand_in = lambda: declared.stand_in(hidden)
     return part
 

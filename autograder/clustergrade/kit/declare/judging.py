@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..expect import from_scratch
+from ..expect import from_scratch, mostly_right
 from ..faults import Fault
 from ..libraries import READY_MADE, packages_of
 from ..pictures import Picture
@@ -54,20 +55,46 @@ class FunctionJudge:
     def __init__(self, student: Student, rules: Rules, cases: list[Case], shrink: Shrinker) -> None:
         self._student, self._rules, self._cases, self._shrink = student, rules, cases, shrink
         self._has_hung = False
+        self._smallest: list[Case] = []  # the failing case, once it has been shrunk
 
     def judge(self) -> None:
-        rules = self._rules
-        for case in self._cases:
+        for place, case in enumerate(self._cases):
             try:
-                found = call_on(self._student, rules.name, case, rules.forbidden)
-            except Failed as failure:
-                seen = f"{telling.given(case.arguments)} {failure.seen}"
-                fault = Fault(failure.id, seen, failure.hint)
-                raise (
-                    self._blaming_the_shape(case, fault) if fault.id == "error" else fault
-                ) from None
+                self._judge_one(case)
+            except Fault as fault:
+                if fault.id not in ("library-call", "changes-input"):
+                    fault.credit = max(fault.credit, self._credit_for_the_rest(place))
+                fault.retry = partial(self._require_right, [*self._smallest, case])
+                raise
+
+    def _judge_one(self, case: Case) -> None:
+        try:
+            found = call_on(self._student, self._rules.name, case, self._rules.forbidden)
+        except Failed as failure:
+            fault = Fault(
+                failure.id, f"{telling.given(case.arguments)} {failure.seen}", failure.hint
+            )
+            self._has_hung = fault.id != "error"
+            raise (fault if self._has_hung else self._blaming_the_shape(case, fault)) from None
+        if not self._is_right(found, case):
+            raise self._explain(case, found)
+
+    def _require_right(self, cases: list[Case]) -> None:
+        for case in cases:
+            found = call_on(self._student, self._rules.name, case, self._rules.forbidden)
             if not self._is_right(found, case):
-                raise self._explain(case, found)
+                raise Fault(self._rules.otherwise.fault, self._told(case, found))
+
+    def _credit_for_the_rest(self, first_wrong: int) -> float:
+        """Code that is right for most inputs, and for most of the usual shape, earns its share."""
+        cases, right = self._cases, [True] * first_wrong + [False]
+        usual = sum(not case.shape for case in cases)  # these come first
+        for case in cases[first_wrong + 1 :]:
+            if 2 * right[:usual].count(False) >= usual:
+                return 0.0
+            right.append(self._is_right(self._try(case), case))
+        by_chance = max(sum(self._is_right(one.right[0], each) for each in cases) for one in cases)
+        return mostly_right(sum(right), len(cases), by_chance / len(cases))
 
     def _is_right(self, found: Any, case: Case) -> bool:
         return case.is_right(self._rules.comparison, found)
@@ -146,6 +173,7 @@ class FunctionJudge:
             return True
 
         case = self._shrink(case, still_fails)
+        self._smallest = [case]
         seen, picture = self._told(case, found), self._picture(case, found)
         return Fault(
             diagnosis.fault, seen, diagnosis.hint, credit=diagnosis.credit, picture=picture

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..expect import NO_RETURN
 from ..plain import Opaque, describe
 from .cases import Arguments, Case
 from .comparing import Comparison, as_numbers, in_order, same_shape
@@ -73,7 +74,7 @@ def no_result(name: str, case: Case, found: Any, shape_is_fixed: bool) -> tuple[
     """What was seen and a hint, if the value is not even of the kind that was asked for."""
     start = f"{given(case.arguments)} `{name}` returned"
     if found is None:
-        return f"{start} nothing.", "End with `return`, and not with `print`."
+        return f"{start} nothing.", NO_RETURN
     array, numbers = in_order(found), as_numbers(case.right[0])
     if numbers is None:
         return None

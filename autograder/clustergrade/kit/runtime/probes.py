@@ -71,7 +71,7 @@ class Watcher:
         if module == "__main__":
             if self._timer.must_be_polled:  # watching has taken the place of the timer's tracing
                 return self._stepped_and_polled
-            return self._stepped if self.steps < self._limit else None
+            return self.stepped if self.steps < self._limit else None
         if module.partition(".")[0] in self._packages:
             # A library runs its own functions as it loads, and that is not the student's call.
             if frame.f_code.co_name == "<module>" and _is_importer(frame.f_back):
@@ -91,10 +91,10 @@ class Watcher:
             self._is_importing = False
         return self._wait_for_import
 
-    def _stepped(self, frame: FrameType, _event: str, _arg: object) -> Any:
+    def stepped(self, frame: FrameType, _event: str, _arg: object) -> Any:
         self.steps += 1
         frame.f_trace_lines = self.steps < MAX_STEPS
-        return self._stepped
+        return self.stepped
 
 
 class Prober:

@@ -30,6 +30,7 @@ class Check:
     where: str = ""  # the file and line at which the author wrote it
     # Of the checks that are about the same function, the rest are tried only if the first passes.
     about: str = ""
+    edge: bool = False  # it tries a special case, such as integers, and not the method itself
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,20 @@ class Question:
         gathered_so_far().append(self)
 
     def check(
-        self, weight: float = 1, *, gate: bool = False, **parameters: Iterable[Any]
+        self,
+        weight: float = 1,
+        *,
+        gate: bool = False,
+        edge: bool = False,
+        **parameters: Iterable[Any],
     ) -> Callable[[CheckFunction], CheckFunction]:
         """Add a check, whose docstring is the sentence that the student reads.
 
         The question's points are shared out by `weight`. Gates run first, and one that fails
-        skips every check after it, so that one cause gives one message. With `parameters`, such
-        as `method=["a", "b"]`, there is a check for each value, and `{method}` in the docstring
-        stands for it.
+        skips every check after it, so that one cause gives one message. An `edge` tries a special
+        case, which an edit that mends the main fault may leave wrong. With `parameters`, such as
+        `method=["a", "b"]`, there is a check for each value, and `{method}` in the docstring stands
+        for it.
         """
         if not isinstance(weight, int | float) or weight < 0:
             raise TypeError("write `@question.check()`, with a weight of 0 or more in the brackets")
@@ -129,7 +136,7 @@ class Question:
                 if any(check.name == name for check in self.checks):
                     raise ValueError(f"this question already has a check called {name}")
                 sentence, run = _sentence(docstring, chosen), partial(function, **chosen)
-                self.add(Check(name, sentence, run, weight, gate, _line_being_run()))
+                self.add(Check(name, sentence, run, weight, gate, _line_being_run(), edge=edge))
             return function
 
         return add
@@ -175,6 +182,8 @@ def _run(check: Check, student: Student) -> Outcome:
     except Skipped:
         return skipped
     except Fault as fault:
+        if fault.retry:
+            student.retries[check.name] = fault.retry
         outcome = replace(
             skipped,
             credit=fault.credit,

@@ -108,6 +108,7 @@ class Student:
         self.worksheet_names: frozenset[str] | None = None
         self._known_to_hang: set[str] = set()
         self.notes: dict[str, Any] = {}  # for one check to leave something for the next
+        self.retries: dict[str, Callable[[], object]] = {}  # a check's name -> its fault's `retry`
         self.begin("", "")
 
     def begin(self, question: str, check: str) -> None:

@@ -12,6 +12,7 @@ from ..rendering import templates
 from ..totals import has_any_score, histogram
 from .likeness import Answer, Match, common_limit, matches
 from .markers import TeamFigures
+from .slips import slip_groups
 
 MAX_MISTAKES = 12
 MAX_PAIRS = 30
@@ -154,6 +155,7 @@ def render_report(
             question_figures(task, marked, results) for task in worksheet.tasks if task.points
         ],
         mistakes=commonest(worksheet, marks, results, _named_mistake),
+        slips=slip_groups(marks, results),
         choices=commonest(worksheet, marks, results, _wrong_choice),
         missing=missing,
         ungraded=ungraded,

@@ -33,6 +33,7 @@ from ..wire import HEADER, frame
 from . import layout, statements
 from .causes import cause_of, watch_for_silent_trouble
 from .clock import Clock
+from .edited import answer_with_edited_code
 from .patching import Patches
 
 # Time spent in these is slow work, not an endless loop. scikit-learn fits every model from
@@ -197,6 +198,8 @@ class Kernel:
             return self._run(self._statements[order["statement"]][1], order["seconds"], prober)
         if "cells" in order:
             return self._figures_of(order["cells"], order["seconds"], prober)
+        if "code" in order:
+            return answer_with_edited_code(order, prober)
         return prober.answer(order)
 
     def _figures_of(self, cells: list[int], seconds: float, prober: Prober) -> Message:

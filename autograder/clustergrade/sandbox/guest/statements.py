@@ -18,7 +18,7 @@ _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun|python3?)\b.
 _LOOKAHEAD = 30  # a string or bracket may hide this many lines that look like statements
 _MAX_ERRORS = 20
 _BROKEN = (SyntaxError, ValueError, RecursionError, MemoryError)
-_ANNOTATIONS = __future__.annotations.compiler_flag
+ANNOTATIONS = __future__.annotations.compiler_flag
 _Parse = Callable[[int, int], list[ast.stmt]]  # parses the cell's lines[first:end]
 
 
@@ -52,7 +52,7 @@ def split(
             if isinstance(node, BaseException):
                 raise node
             # Annotations are not evaluated, so that code written for Python 3.14 runs here too.
-            code = compile(ast.Module([node], []), name, "exec", _ANNOTATIONS, dont_inherit=True)
+            code = compile(ast.Module([node], []), name, "exec", ANNOTATIONS, dont_inherit=True)
             statements.append((node.lineno, code))
         except _BROKEN as error:
             line = min(getattr(error, "lineno", None) or 1, len(lines))

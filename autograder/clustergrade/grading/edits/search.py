@@ -1,0 +1,194 @@
+"""Looking for one change, and then two, that make a function's checks pass."""
+
+import ast
+import heapq
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+
+from ...kit.runtime.questions import Outcome, Question, fraction
+from ...kit.runtime.seeding import seed_from
+from ..run import Run
+from .bench import MOST_WORK, Bench, Observed, OutOfWork, Screening, stopping_early
+from .program import Change, Program
+from .ranking import Evidence, ranked_changes
+from .sites import LOOPS
+
+_SHARE_FOR_SINGLES = 0.8  # of the budget
+_PAIRS_FROM = 40, 200  # one change of a pair is among the likeliest 40, and one among the 200
+_MAX_COST_OF_A_PAIR = 6.5
+_WORDS_FOR_AN_EDIT = 4  # with fewer names and numbers than this, the edit would be the answer
+_WAIT_FOR_A_WHOLE_MEND = 1.0  # in cost, after one that leaves an edge case wrong
+_Options = list[tuple[float, tuple[Change, ...]]]  # each with its cost
+
+
+@dataclass(frozen=True)
+class Found:
+    changes: tuple[Change, ...]
+    outcomes: list[Outcome]  # of the edited code, on fresh data
+
+    @property
+    def cost(self) -> float:
+        return sum(change.cost for change in self.changes)
+
+
+class Search:
+    """`outcomes` are what `program` gets as it stands, from the checks of `question`."""
+
+    def __init__(
+        self, run: Run, question: Question, program: Program, outcomes: list[Outcome], budget: int
+    ) -> None:
+        self._program, self._outcomes, self._budget = program, outcomes, budget
+        self._bench = Bench(run, program)
+        self._seeds = run.seed, seed_from(run.seed, "edited")
+        # The main fault hid these edge cases, so mending it need not mend them too.
+        hidden = {outcome.check for outcome in outcomes if outcome.skipped}
+        self._may_fail = {check.name for check in question.checks if check.edge} & hidden
+        self._question = stopping_early(question, self._may_fail)
+        first_failed = next(place for place, each in enumerate(outcomes) if not each.passed)
+        checks = self._question.checks[: first_failed + 1]
+        self._up_to_the_fault = replace(self._question, checks=checks)
+        self._idle_exits = 0
+        self._first_error: object = None
+        self._effects: dict[Change, float] = {}  # how much each change helped, by itself
+
+    def find(self, hints: Sequence[Sequence[Change]] = ()) -> Found | None:
+        """`hints` are tried first: they have mended another function of the same question."""
+        with suppress(OutOfWork):
+            most_edits = _words_in(self._program) // _WORDS_FOR_AN_EDIT
+            if not most_edits or not (evidence := self._evidence()):
+                return None
+            start = self._bench.spent
+            singles = ranked_changes(self._program, evidence)
+            first: _Options = [(0.0, tuple(changes)) for changes in hints]
+            first += [(change.cost, (change,)) for change in singles]
+            if found := self._best_of(first, start + _SHARE_FOR_SINGLES * self._budget):
+                return found
+            if most_edits > 1 and (
+                found := self._best_of(self._pairs(singles), start + self._budget)
+            ):
+                alone: _Options = [(0.0, (change,)) for change in found.changes]
+                return self._best_of(alone, MOST_WORK) or found
+        return None
+
+    def _evidence(self) -> Evidence | None:
+        """Run the code as it stands. If it passes now, its fault is one that edits cannot show."""
+        bench = self._bench
+        overall = Observed()
+        verdict = bench.check(self._up_to_the_fault, self._program, self._seeds[0], overall)
+        if self._is_mended(verdict.outcomes):
+            return None
+        bench.remember_the_failure(verdict)
+        bench.observed = failing = Observed()
+        bench.screen(self._program)
+        bench.observed, self._first_error = None, bench.last_error.get("line")
+        self._idle_exits = _idle_exits(self._program, overall)
+        faults = [outcome.fault for outcome in self._outcomes if outcome.fault]
+        return Evidence(faults, failing, overall)
+
+    def _best_of(self, options: _Options, until: float) -> Found | None:
+        order = count()
+        waiting = [(cost, next(order), changes, False) for cost, changes in options]
+        heapq.heapify(waiting)
+        best: Found | None = None
+        with suppress(OutOfWork):
+            while waiting and self._bench.spent < until:
+                cost, _, changes, is_patient = heapq.heappop(waiting)
+                if best and cost > best.cost + _WAIT_FOR_A_WHOLE_MEND:
+                    break
+                program = self._program.edited(changes)
+                screening = self._bench.screen(program, is_patient)
+                if len(changes) == 1:
+                    self._effects[changes[0]] = self._effect(screening)
+                if screening == "too-long" and not is_patient:
+                    # It is most likely endless, but it may be right and slow, so it waits its turn.
+                    heapq.heappush(waiting, (cost + 3, next(order), changes, True))
+                elif screening == "right" and (outcomes := self._in_full(program)):
+                    if not best or fraction(outcomes) > fraction(best.outcomes):
+                        best = Found(changes, outcomes)
+                    if fraction(outcomes) == 1:
+                        break
+        return best
+
+    def _in_full(self, program: Program) -> list[Outcome] | None:
+        """Return the outcomes on fresh data, if the code passes there, and where it had failed."""
+        bench, observed = self._bench, Observed()
+        verdict = bench.check(self._up_to_the_fault, program, self._seeds[0], observed)
+        if self._is_mended(verdict.outcomes):
+            # A loop whose stopping test never comes true can settle by running to its cap. That
+            # hides the fault, and does not explain it.
+            if _idle_exits(program, observed) > self._idle_exits:
+                return None
+            verdict = bench.check(self._question, program, self._seeds[1])
+            if self._is_mended(verdict.outcomes):
+                return verdict.outcomes
+        bench.remember_the_failure(verdict)
+        return None
+
+    def _is_mended(self, outcomes: list[Outcome]) -> bool:
+        return all(
+            outcome.passed or (outcome.check in self._may_fail and not outcome.broke)
+            for outcome in outcomes
+        )
+
+    def _effect(self, screening: Screening) -> float:
+        """Return how far a change that does not mend the code at least takes it forward."""
+        if screening == "right":
+            return 3
+        if self._first_error:
+            error_line = self._bench.last_error.get("line")
+            return 2 if screening == "wrong" else 1 if error_line != self._first_error else 0
+        return 0 if screening == "wrong" else -4
+
+    def _pairs(self, singles: list[Change]) -> _Options:
+        costs = {change: change.cost - self._effects.get(change, 0) for change in singles}
+        likeliest = sorted(singles, key=costs.__getitem__)[: _PAIRS_FROM[1]]
+        pairs = {
+            (first, second): costs[first] + costs[second]
+            for place, first in enumerate(likeliest[: _PAIRS_FROM[0]])
+            for second in likeliest[place + 1 :]
+        }
+        pairs |= {pair: min(each.cost for each in pair) - 2 for pair in _twins(singles)}
+        return [
+            (cost, pair)
+            for pair, cost in pairs.items()
+            if cost <= _MAX_COST_OF_A_PAIR and not pair[0].overlaps(pair[1])
+        ]
+
+
+def _twins(changes: list[Change]) -> Iterator[tuple[Change, Change]]:
+    """Yield the same change in two places, since a slip is often made twice."""
+    alike: dict[object, list[Change]] = {}
+    for change in changes:
+        earlier = alike.setdefault(change.kind, [])
+        if len(earlier) < 4:
+            yield from ((other, change) for other in earlier)
+            earlier.append(change)
+
+
+def _words_in(program: Program) -> int:
+    """Count the names and numbers that the student wrote, inside their functions."""
+    words = 0
+    for definition in program.definitions:
+        if definition.tree is None:
+            words += len(definition.source.split())
+            continue
+        for node in definition.nodes:
+            is_number = isinstance(node, ast.Constant) and isinstance(node.value, int | float)
+            words += is_number or isinstance(node, ast.Name | ast.Attribute)
+    return words
+
+
+def _idle_exits(program: Program, observed: Observed) -> int:
+    """Count the ways out of a loop that were never taken, though their test was made."""
+    idle = set()
+    for place, definition in enumerate(program.definitions):
+        loops = [each for each in definition.nodes if isinstance(each, LOOPS)]
+        for test in (each for loop in loops for each in ast.walk(loop) if isinstance(each, ast.If)):
+            last, above = test.body[-1], definition.first_line - 1
+            was_tested = (place, above + test.lineno) in observed.lines
+            is_exit = isinstance(last, ast.Break | ast.Return)
+            if was_tested and is_exit and (place, above + last.lineno) not in observed.lines:
+                idle.add((place, last.lineno))
+    return len(idle)
