@@ -157,7 +157,7 @@ def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
     page.goto(f"{formgrader}/submissions/{id}/")
     expect(page.locator("body")).to_contain_text("but the mean of its points is")
     expect(page.locator("body")).to_contain_text("script>window.ran = 1")
-    expect(page.locator("#check-kmeans")).to_have_attribute("placeholder", "4")
+    expect(page.locator("#check-kmeans")).to_have_attribute("placeholder", "12")
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator("input#linkage-why").fill("2")
         page.keyboard.press("Tab")
