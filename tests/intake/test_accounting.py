@@ -92,6 +92,7 @@ def test_words_where_code_was_wanted(graded, book, is_flagged):
             SOLVED["inertia"].replace("### BEGIN SOLUTION", "raise NotImplementedError()"),
             ["never_set"],
         ),
+        ("gmm", "mixture_means = mixture.means_", []),
         ("blobs-elbow", "ks = range(1, 11)\nwcss = []", []),
         ("linkage", "worst_linkage = 'ward'\nsmallest_cluster = ...", []),
         (

@@ -163,5 +163,5 @@ def test_the_formgrader_grades_shows_and_saves(course, formgrader, page):
         page.keyboard.press("Tab")
     assert page.evaluate("window.ran") is None
     course.regrade(force=True)
-    assert course.scores() == {"ann": 76}
+    assert course.scores() == {"ann": 84}
     assert "linkage-why" not in course.awaiting("ann")

@@ -8,6 +8,7 @@ from ..core.code_text import apparent_functions, apparent_variables, statements,
 from ..core.flags import Flag, Reason, flag
 from ..core.records import Piece, Submission
 from ..kit.runtime.questions import Question
+from .doubts import mishaps_by_statement
 from .run import Run, Verdict
 
 _EXCUSE = re.compile(r"(?i)\W*(to ?do|skip|later|idk|n/a|no idea|not sure|i (do|did|could)n.?t)\b")
@@ -36,13 +37,23 @@ def near_misses(
     if not failed_otherwise:
         everywhere = [ran.piece for block in run.cells for ran in run.own_cells(block)]
         loose = [piece for piece in everywhere if piece.role == "loose"]
-        for name in missing:
+        for name in sorted(set(missing) - _set_by_what_failed(run, question.id)):
             if any(_seems_to_set(name, piece.source, template) for piece in own + loose):
                 yield flag(Reason.NEVER_SET, name)
     if any(_CODE_BELOW_THE_STUB.search(piece.source) for piece in own):
         yield flag(Reason.NEVER_SET, ", ".join(sorted(template.names[question.id])))
     if _may_be_in_words(question.id, question.form_only, run.submission, template):
         yield flag(Reason.ANSWERED_IN_WORDS, question.id)
+
+
+def _set_by_what_failed(run: Run, block: str) -> set[str]:
+    return {
+        name
+        for ran in run.own_cells(block)
+        for statement, mishaps in mishaps_by_statement(ran)
+        if any(mishap.failure for mishap in mishaps)
+        for name in statement.binds
+    }
 
 
 def _own_names(pieces: list[Piece], asked: set[str]) -> list[str]:
