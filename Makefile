@@ -51,4 +51,5 @@ benchmark: .venv/ready
 proof: .venv/ready
 	$(BIN)/clustergrade verify --seeds 200
 	$(BIN)/python -m benchmarks.mutants
+	$(BIN)/python -m benchmarks.slips
 	$(BIN)/python -m benchmarks.likeness

@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] edits=true
 # # Spread
 #
 # {{ points }}

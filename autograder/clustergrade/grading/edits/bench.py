@@ -13,7 +13,6 @@ from .program import Program
 
 # A step is a line of the student's, or a call inside a library. Work is counted from steps, in units
 # that take about a microsecond.
-MOST_WORK = 5_500_000  # for one function, including the full checks of code that is slow
 _WORK_OF_A_CALL = 600  # what sending one costs, whatever it then does
 _WORK_OF_A_RESTART = 600_000
 _FIRST_CALL, _LONG_FIRST_CALL = 20_000, 150_000
@@ -59,8 +58,8 @@ class _Seen:
 class Bench:
     """Sends the checks' probes to `program`, in place of the code that the student's cells ran."""
 
-    def __init__(self, run: Run, program: Program) -> None:
-        self._run = run
+    def __init__(self, run: Run, program: Program, most_work: int) -> None:
+        self._run, self.most_work = run, most_work
         self.spent = 0
         self.observed: Observed | None = None
         self.last_error: Message = {}
@@ -112,7 +111,7 @@ class Bench:
         return "right"
 
     def _send(self, probe: Message) -> Message:
-        if self.spent > MOST_WORK:
+        if self.spent > self.most_work:
             raise OutOfWork
         key = repr((probe["name"], probe.get("args")))
         seen = self._seen.get(key)

@@ -1,6 +1,6 @@
 """Marks for functions that are a slip or two from right. One slip costs marks once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -38,6 +38,7 @@ class _Function:
     names: set[str]
     question: Question
     outcomes: list[Outcome]
+    weight: float  # its share of the question
 
 
 def with_mends(
@@ -55,9 +56,7 @@ def with_mends(
             mender = _Mender(run, id, charged)
             try:
                 functions = _functions(assignment, id, result.outcomes)
-                mends = list(
-                    filter(None, (mender.mend(each, result.outcomes) for each in functions))
-                )
+                mends = [mend for each in functions if (mend := mender.mend(each))]
             except (UserError, OSError):
                 raise
             except (Exception, OverBudget) as error:
@@ -85,8 +84,9 @@ def _functions(assignment: Assignment, id: str, outcomes: list[Outcome]) -> Iter
     for own_names, checks in groups:
         own = [outcome for outcome in outcomes if outcome.check in {each.name for each in checks}]
         is_mendable = not any(outcome.broke or outcome.fault == "library-call" for outcome in own)
-        if is_mendable and not all_passed(own) and any(outcome.weight for outcome in own):
-            yield _Function(own_names, replace(question, checks=checks), own)
+        weight = sum(each.weight for each in checks) / sum(each.weight for each in question.checks)
+        if is_mendable and weight and not all_passed(own):
+            yield _Function(own_names, replace(question, checks=checks), own, weight)
 
 
 class _Mender:
@@ -97,12 +97,11 @@ class _Mender:
         self.found: dict[Change, Edit] = {}
         self._hints: list[tuple[Change, ...]] = []
 
-    def mend(self, function: _Function, all_outcomes: list[Outcome]) -> Mend | None:
+    def mend(self, function: _Function) -> Mend | None:
         program = Program.of(function.names, self._id, self._run)
         if not program.definitions:
             return None
         program.require_a_size_to_search()
-        before = fraction(function.outcomes)
         program, outcomes, edits = self._without_charged_slips(program, function)
         kept, cost = fraction(outcomes), 0
         if kept < 1:
@@ -119,12 +118,15 @@ class _Mender:
                 }
         if not edits:
             return None
-        weight = sum(each.weight for each in function.outcomes) / sum(
-            each.weight for each in all_outcomes
-        )
-        checks = [outcome.check for outcome in function.outcomes]
         return Mend(
-            checks, weight, edits, cost, before, fraction(outcomes), kept, distinct_faults(outcomes)
+            checks=[outcome.check for outcome in function.outcomes],
+            weight=function.weight,
+            edits=edits,
+            cost=cost,
+            before=fraction(function.outcomes),
+            after=fraction(outcomes),
+            kept=kept,
+            remaining=distinct_faults(outcomes),
         )
 
     def _without_charged_slips(
@@ -135,7 +137,7 @@ class _Mender:
         if changes:
             mended = program.edited(changes)
             with suppress(OutOfWork):
-                bench = Bench(self._run, mended)
+                bench = Bench(self._run, mended, 2 * BUDGET)
                 outcomes = bench.check(function.question, mended, self._run.seed).outcomes
                 said = [(each.credit, each.seen) for each in outcomes]
                 matters = said != [(each.credit, each.seen) for each in function.outcomes]
@@ -151,7 +153,7 @@ def _budget(question: Question, outcomes: list[Outcome]) -> int:
     return BUDGET // 6 if is_mostly_right else BUDGET
 
 
-def _apply_to(program: Program, changes: list[Change] | tuple[Change, ...]) -> bool:
+def _apply_to(program: Program, changes: Iterable[Change]) -> bool:
     return all(change.definition in program.definitions for change in changes)
 
 
@@ -163,12 +165,16 @@ def _merged(mends: list[Mend]) -> list[Mend]:
     merged = []
     for same in alike.values():
         weights = [mend.weight for mend in same]
-        shares = {
-            share: fmean([getattr(mend, share) for mend in same], weights)
-            for share in ("before", "after", "kept")
-        }
-        checks = [check for mend in same for check in mend.checks]
-        merged.append(replace(same[0], checks=checks, weight=sum(weights), **shares))  # type: ignore[arg-type]
+        merged.append(
+            replace(
+                same[0],
+                checks=[check for mend in same for check in mend.checks],
+                weight=sum(weights),
+                before=fmean([mend.before for mend in same], weights),
+                after=fmean([mend.after for mend in same], weights),
+                kept=fmean([mend.kept for mend in same], weights),
+            )
+        )
     return merged
 
 

@@ -1,6 +1,5 @@
 """Looking for one change, and then two, that make a function's checks pass."""
 
-import ast
 import heapq
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,15 +9,15 @@ from itertools import count
 from ...kit.runtime.questions import Outcome, Question, fraction
 from ...kit.runtime.seeding import seed_from
 from ..run import Run
-from .bench import MOST_WORK, Bench, Observed, OutOfWork, Screening, stopping_early
+from .bench import Bench, Observed, OutOfWork, Screening, stopping_early
+from .fairness import edits_allowed, idle_exits
 from .program import Change, Program
 from .ranking import Evidence, ranked_changes
-from .sites import LOOPS
 
+_FOR_FULL_CHECKS = 2_400_000  # work on top of the budget, as slow code's checks are costly
 _SHARE_FOR_SINGLES = 0.8  # of the budget
 _PAIRS_FROM = 40, 200  # one change of a pair is among the likeliest 40, and one among the 200
 _MAX_COST_OF_A_PAIR = 6.5
-_WORDS_FOR_AN_EDIT = 4  # with fewer names and numbers than this, the edit would be the answer
 _WAIT_FOR_A_WHOLE_MEND = 1.0  # in cost, after one that leaves an edge case wrong
 _Options = list[tuple[float, tuple[Change, ...]]]  # each with its cost
 
@@ -40,7 +39,7 @@ class Search:
         self, run: Run, question: Question, program: Program, outcomes: list[Outcome], budget: int
     ) -> None:
         self._program, self._outcomes, self._budget = program, outcomes, budget
-        self._bench = Bench(run, program)
+        self._bench = Bench(run, program, budget + _FOR_FULL_CHECKS)
         self._seeds = run.seed, seed_from(run.seed, "edited")
         # The main fault hid these edge cases, so mending it need not mend them too.
         hidden = {outcome.check for outcome in outcomes if outcome.skipped}
@@ -56,7 +55,7 @@ class Search:
     def find(self, hints: Sequence[Sequence[Change]] = ()) -> Found | None:
         """`hints` are tried first: they have mended another function of the same question."""
         with suppress(OutOfWork):
-            most_edits = _words_in(self._program) // _WORDS_FOR_AN_EDIT
+            most_edits = edits_allowed(self._program)
             if not most_edits or not (evidence := self._evidence()):
                 return None
             start = self._bench.spent
@@ -65,11 +64,11 @@ class Search:
             first += [(change.cost, (change,)) for change in singles]
             if found := self._best_of(first, start + _SHARE_FOR_SINGLES * self._budget):
                 return found
-            if most_edits > 1 and (
-                found := self._best_of(self._pairs(singles), start + self._budget)
-            ):
+            pairs = self._pairs(singles) if most_edits > 1 else []
+            if found := self._best_of(pairs, start + self._budget):
+                # One of the two may be enough, if the search ended before its turn came.
                 alone: _Options = [(0.0, (change,)) for change in found.changes]
-                return self._best_of(alone, MOST_WORK) or found
+                return self._best_of(alone, self._bench.most_work) or found
         return None
 
     def _evidence(self) -> Evidence | None:
@@ -83,7 +82,7 @@ class Search:
         bench.observed = failing = Observed()
         bench.screen(self._program)
         bench.observed, self._first_error = None, bench.last_error.get("line")
-        self._idle_exits = _idle_exits(self._program, overall)
+        self._idle_exits = idle_exits(self._program, overall)
         faults = [outcome.fault for outcome in self._outcomes if outcome.fault]
         return Evidence(faults, failing, overall)
 
@@ -118,7 +117,7 @@ class Search:
         if self._is_mended(verdict.outcomes):
             # A loop whose stopping test never comes true can settle by running to its cap. That
             # hides the fault, and does not explain it.
-            if _idle_exits(program, observed) > self._idle_exits:
+            if idle_exits(program, observed) > self._idle_exits:
                 return None
             verdict = bench.check(self._question, program, self._seeds[1])
             if self._is_mended(verdict.outcomes):
@@ -165,30 +164,3 @@ def _twins(changes: list[Change]) -> Iterator[tuple[Change, Change]]:
         if len(earlier) < 4:
             yield from ((other, change) for other in earlier)
             earlier.append(change)
-
-
-def _words_in(program: Program) -> int:
-    """Count the names and numbers that the student wrote, inside their functions."""
-    words = 0
-    for definition in program.definitions:
-        if definition.tree is None:
-            words += len(definition.source.split())
-            continue
-        for node in definition.nodes:
-            is_number = isinstance(node, ast.Constant) and isinstance(node.value, int | float)
-            words += is_number or isinstance(node, ast.Name | ast.Attribute)
-    return words
-
-
-def _idle_exits(program: Program, observed: Observed) -> int:
-    """Count the ways out of a loop that were never taken, though their test was made."""
-    idle = set()
-    for place, definition in enumerate(program.definitions):
-        loops = [each for each in definition.nodes if isinstance(each, LOOPS)]
-        for test in (each for loop in loops for each in ast.walk(loop) if isinstance(each, ast.If)):
-            last, above = test.body[-1], definition.first_line - 1
-            was_tested = (place, above + test.lineno) in observed.lines
-            is_exit = isinstance(last, ast.Break | ast.Return)
-            if was_tested and is_exit and (place, above + last.lineno) not in observed.lines:
-                idle.add((place, last.lineno))
-    return len(idle)

@@ -100,6 +100,12 @@ def misplaced_brackets(site: Site) -> Iterator[Change]:
 def misplaced_step(site: Site) -> Iterator[Change]:
     """`(a - b).sum() ** 2` for `((a - b) ** 2).sum()`, and the other way round."""
     match site.node:
+        case ast.BinOp(
+            left=ast.Call(args=[a]) as call, op=ast.Sub(), right=ast.Call(args=[b]) as other
+        ):
+            if called_name(call) == called_name(other):  # the size of a difference was wanted
+                text = with_part(site, call, a, f"{site.text(a)} - {site.operand(b, PRODUCT)}")
+                yield site.becomes(text, Slip.WRONG_ARITHMETIC, 3)
         case ast.BinOp(left=ast.Call() as call, op=op, right=right) if type(op) in SYMBOLS:
             if (subject := subject_of(site, call)) is None:
                 return

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import product
 
 from ..precedence import PRODUCT
 from ..program import Change
@@ -163,6 +164,9 @@ def wrong_index(site: Site) -> Iterator[Change]:
                 yield site.swaps(outer.slice, index, Slip.SWAPPED, 3.5)
                 text = f"{site.operand(outer.value)}[{site.text(outer.slice)}, {inside}]"
                 yield site.becomes(text, Slip.WRONG_INDEX, 4)
+                # Storing through two indexes in turn changes only a copy.
+                text = f"{site.operand(outer.value)}[{site.operand(outer.slice)}[{inside}]]"
+                yield site.becomes(text, Slip.WRONG_INDEX, 5 if site.is_value else 2)
     for form, cost in forms.items():
         yield site.becomes(array + form, Slip.WRONG_INDEX, cost)
 
@@ -181,6 +185,10 @@ def missing_index(site: Site) -> Iterator[Change]:
             yield site.becomes(f"{site.operand()}[{name}]", Slip.WRONG_INDEX, cost + doubt)
             if site.kind() == "matrix" and site.code.kinds.get(name) != "int" and site.is_value:
                 yield site.becomes(f"{site.text()}[{name}][:, {name}]", Slip.WRONG_INDEX, cost - 1)
+        if site.kind() == "matrix":
+            for labels, label in product(site.variables_of("vector"), site.variables_of("int")):
+                cost = 3.5 if site.unused & {labels, label} else 6.5
+                yield site.becomes(f"{site.text()}[{labels} == {label}]", Slip.WRONG_INDEX, cost)
         for index in "0", "1", "-1":
             is_tuple = called_name(site.node) in ("where", "nonzero") or (
                 site.text().endswith("shape") and not isinstance(site.parent, ast.Subscript)

@@ -34,7 +34,6 @@ _SIBLINGS = [
     ("pop remove", 2.5),
     ("keys values items", 3),
     ("zeros ones empty", 4.5),
-    ("array asarray", 2.5),
     ("sort argsort", 2.5),
     ("vstack hstack column_stack concatenate", 3),
     ("floor ceil round int float", 4),
@@ -167,7 +166,7 @@ def wrong_arguments(site: Site) -> Iterator[Change]:
         for key in "len", "lambda item: item[1]", "lambda item: item[-1]":
             yield with_argument(site, f"key={key}", Slip.WRONG_ARGUMENT, 4.5)
     for variable in site.variables:
-        cost = 3.5 if variable in site.unused else 7.5
+        cost = 3.5 if variable in site.unused else 7.5 if given else 5
         yield with_argument(site, _KEYWORD_FOR.get(name, "") + variable, Slip.WRONG_ARGUMENT, cost)
     if len(node.args) == 2:  # `np.zeros(k, d)`, or `append(a, b)`
         start, end = site.code.span(node.args[0])[0], site.code.span(node.args[1])[1]
@@ -176,6 +175,9 @@ def wrong_arguments(site: Site) -> Iterator[Change]:
     if name == "range" and len(node.args) == 1:
         start = site.code.span(node.args[0])[0]
         yield site.splice(start, start, "1, ", Slip.OFF_BY_ONE, 3.5)
+        stop = site.text(node.args[0])
+        stop = stop.removesuffix(" - 1") if stop.endswith(" - 1") else f"{stop} + 1"
+        yield site.replaces(node.args[0], f"1, {stop}", Slip.OFF_BY_ONE, 4)
         for variable in site.variables_of("int"):
             yield site.splice(start, start, f"{variable} + 1, ", Slip.OFF_BY_ONE, 4.5)
 

@@ -74,6 +74,9 @@ def lost_result(site: Site) -> Iterator[Change]:
             if subject and called_name(value) not in _CHANGES_IN_PLACE - {"append"}:
                 text = f"{site.text(subject)} = {site.text()}"
                 yield site.becomes(text, Slip.LOST_RESULT, 3 if called_name(value) else 1)
+            if called_name(value) in site.code.program.names:
+                for name in site.variables:
+                    yield site.becomes(f"{name} = {site.text()}", Slip.LOST_RESULT, 2)
         case ast.Assign(targets=[target], value=value):
             if called_name(value) in _CHANGES_IN_PLACE:
                 yield site.becomes(site.text(value), Slip.LOST_RESULT, 1)

@@ -1,0 +1,36 @@
+"""Two tests that keep an edit honest: it must not be the answer, nor hide the fault."""
+
+import ast
+
+from .bench import Observed
+from .program import Program
+from .sites import LOOPS
+
+_WORDS_FOR_AN_EDIT = 4
+
+
+def edits_allowed(program: Program) -> int:
+    """With only a few names and numbers of the student's own, an edit would be the whole answer."""
+    words = 0
+    for definition in program.definitions:
+        if definition.tree is None:
+            words += len(definition.source.split())
+            continue
+        for node in definition.nodes:
+            is_number = isinstance(node, ast.Constant) and isinstance(node.value, int | float)
+            words += is_number or isinstance(node, ast.Name | ast.Attribute)
+    return words // _WORDS_FOR_AN_EDIT
+
+
+def idle_exits(program: Program, observed: Observed) -> int:
+    """Count the ways out of a loop that were never taken, though their test was made."""
+    idle = set()
+    for place, definition in enumerate(program.definitions):
+        loops = [each for each in definition.nodes if isinstance(each, LOOPS)]
+        for test in (each for loop in loops for each in ast.walk(loop) if isinstance(each, ast.If)):
+            last, above = test.body[-1], definition.first_line - 1
+            was_tested = (place, above + test.lineno) in observed.lines
+            is_exit = isinstance(last, ast.Break | ast.Return)
+            if was_tested and is_exit and (place, above + last.lineno) not in observed.lines:
+                idle.add((place, last.lineno))
+    return len(idle)
