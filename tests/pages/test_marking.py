@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from clustergrade.commands.grade import grade
+from clustergrade.core.errors import UserError
 from helpers import LATER, SOLVED, Book, kmeans_only
 from marking import PROSE_VIEW, WHY, manual_marks, scores
 
@@ -18,6 +20,15 @@ expect.set_options(
 FALLS = (
     "- Says that inertia keeps falling as k grows, so the least is always at the largest k. (+1)"
 )
+SCREEN = {"width": 1280, "height": 720}
+# This is told of the change at once, where `expect` would look again at ever longer intervals.
+UNTIL_IDLE = """() => new Promise((resolve, reject) => {
+  const status = document.getElementById("saved");
+  const look = () => status.textContent.endsWith("…") || resolve();
+  new MutationObserver(look).observe(status, { childList: true });
+  setTimeout(reject, 60000, "the page is still busy");
+  look();
+})"""
 
 
 class Hand:
@@ -30,7 +41,7 @@ class Hand:
         return self.page.locator(selector)
 
     def wait(self):
-        expect(self["#saved"]).not_to_have_text(re.compile("Saving…|Loading…"))
+        self.page.evaluate(UNTIL_IDLE)
 
     def type_ahead(self, *keys):
         """A key that starts with "=" is text."""
@@ -76,22 +87,37 @@ class Hand:
         return release
 
 
+@pytest.fixture(scope="module")
+def tabs(page):
+    """Two tabs for all the tests, as opening one is slow. Each server's port has its own storage."""
+    other = page.context.browser.new_page()
+    for tab in (page, other):
+        tab.set_viewport_size(SCREEN)
+        tab.on("dialog", lambda dialog: dialog.accept())
+    return page, other
+
+
 @pytest.fixture
-def visit(page):
-    """Opens an address in a new tab. Any error in the page's scripts fails the test."""
-    context, errors = page.context.browser.new_context(viewport={"width": 1280, "height": 720}), []
+def visit(tabs):
+    """Opens an address in the next tab. Any error in the page's scripts fails the test."""
+    used, errors = [], []
+
+    def note(error):
+        errors.append(error)
 
     def open_tab(address):
-        tab = context.new_page()
-        tab.on("pageerror", lambda error: errors.append(error))
-        tab.on("dialog", lambda dialog: dialog.accept())
-        tab.goto(address)
-        hand = Hand(tab)
+        hand = Hand(tabs[len(used)])
+        used.append(hand.page)
+        hand.page.on("pageerror", note)
+        hand.page.goto(address)
         hand.wait()
         return hand
 
     yield open_tab
-    context.close()
+    for tab in used:
+        tab.remove_listener("pageerror", note)
+        tab.unroute_all(behavior="ignoreErrors")
+        tab.goto("about:blank")
     assert errors == []
 
 
@@ -146,6 +172,7 @@ def test_marking_a_class_by_keyboard_alone(server, visit):
 
     ann.page.set_viewport_size({"width": 380, "height": 700})
     assert ann.page.evaluate("document.documentElement.scrollWidth") <= 380
+    ann.page.set_viewport_size(SCREEN)
 
     # A regrade changes nothing that a person did, and nbgrader sends it all.
     course.regrade(force=True)
@@ -233,10 +260,11 @@ def test_what_was_typed_outlasts_a_lost_reply_a_restart_and_a_reload(server, vis
         route.fetch()
         route.abort()
 
-    ann.page.route("**/api/change", lose_the_reply, times=1)
+    ann.page.route("**/api/change", lose_the_reply)
     ann.type_ahead("c", "=One line.", "Enter")
     ann.see("#outage", "does not answer")
     ann.type_ahead("=Two.", "Enter")  # the first line is saved, but the page does not know it
+    ann.page.unroute_all(behavior="wait")
     expect(ann["#saved"]).to_have_text("Saved")
     assert manual_marks(course) == {"gus": (None, "One line.\nTwo.")}
     ann.press("=Half a sen")
@@ -336,6 +364,12 @@ def test_a_review_card_holds_what_is_needed_to_decide(server, visit):
     assert (course.scores()["zed"], course.awaiting("zed")) == (10, {WHY})
     assert "zed" not in scores(course)
 
+    course.hand_in("abe", {"data.csv": b"1,2"}, LATER)  # the choice was among other files
+    course.regrade()
+    assert course.scores()["abe"] < 20
+    with pytest.raises(UserError, match="'nobody' has no submission"):
+        grade(course.path, course.name, course.sandbox, False, 0, only="nobody")
+
 
 def test_second_marking_and_settling_in_the_page(server, visit):
     course, first = server.course, server.start(second_sample=9).tab("ann", "gus")
@@ -384,5 +418,4 @@ def test_it_works_behind_a_path_prefix(server, visit):
         for strips in (True, False):  # noqa: B007 (the proxy reads it)
             hand = visit(f"http://127.0.0.1:{proxy.server_port}{prefix}/?key={key}")
             expect(hand["#answer"]).to_be_visible()
-            hand.page.close()
         proxy.shutdown()
