@@ -1,5 +1,7 @@
 """The marking page's server: loopback only, with a marker's key in every request for data."""
 
+import asyncio
+import gc
 import inspect
 import secrets
 import socket
@@ -30,12 +32,25 @@ from .review import choose_file
 from .views import Json, MarkingViews
 
 MAX_REQUEST = 2**20
+_TIME_TO_READ_REQUESTS = 0.002  # seconds
 _NO_ENTRY = "This address is incomplete, or was withdrawn. Ask for the one that `mark` prints."
 
 
 def application(parts: MarkingParts, markers: Markers, regrade: Callable[[str], None]) -> Starlette:
     """`regrade` grades one student again. It is called in another thread, and may take a while."""
     views, changes = MarkingViews(parts), MarkingChanges(parts)
+
+    one_at_a_time = asyncio.Lock()
+
+    def after_saves(act: Callable[[str, Any], Json]) -> Callable[[str, Any], Awaitable[Json]]:
+        """Showing takes longer than saving, so let any saves that have arrived go first."""
+
+        async def in_turn(marker: str, asked: Any) -> Json:
+            async with one_at_a_time:
+                await asyncio.sleep(_TIME_TO_READ_REQUESTS)
+                return act(marker, asked)
+
+        return in_turn
 
     def change(marker: str, asked: protocol.Change) -> Json:
         can_undo = changes.change(marker, asked)
@@ -98,8 +113,8 @@ def application(parts: MarkingParts, markers: Markers, regrade: Callable[[str], 
 
     return Starlette(
         routes=[
-            api("open", protocol.Open, views.open),
-            api("refresh", protocol.Refresh, views.refresh),
+            api("open", protocol.Open, after_saves(views.open)),
+            api("refresh", protocol.Refresh, after_saves(views.refresh)),
             api("leave", protocol.FromTab, views.leave),
             api("change", protocol.Change, change),
             api("undo", protocol.Undo, changes.undo),
@@ -170,5 +185,6 @@ def server_for(app: Starlette) -> uvicorn.Server:
 
 def serve(app: Starlette, listener: socket.socket) -> None:
     """Serve until Ctrl-C."""
+    gc.freeze()  # or each full collection would stop all saving while it went through the class
     with suppress(KeyboardInterrupt):
         server_for(app).run([listener])
