@@ -65,13 +65,11 @@ class MarkingChanges:
                     raise UserError("An item needs some words.")
                 if edit.position is None:
                     items.append(item)
-                elif edit.position in range(len(items)) and items[edit.position] in (
-                    edit.was,
-                    item,
-                ):
-                    items[edit.position] = item
-                else:
+                    continue
+                exists = 0 <= edit.position < len(items)
+                if not exists or items[edit.position] not in (edit.was, item):
                     raise Conflict(f"Item {edit.position + 1} was changed elsewhere.")
+                items[edit.position] = item
             self._parts.marks.set_items(db, asked.question, items, marker, "the rubric was edited")
             self._parts.rubric_file.pass_over(db, asked.question)
             self._steps.record(db, asked.id, marker, [])
@@ -239,4 +237,4 @@ def _number(text: str) -> float | None:
         number = math.nan
     if not math.isfinite(number):
         raise UserError(f"“{text.strip():.40}” is not a number.")
-    return round(number, 2)
+    return round(number, 2) or 0.0  # never "-0"

@@ -7,7 +7,7 @@ import secrets
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -149,8 +149,8 @@ def _scripts() -> list[Route]:
 
         return _under_any_prefix(f"scripts/{name}", respond, "GET")
 
-    folder = files(__package__) / "scripts"
-    return [route(script.name, script.read_bytes()) for script in folder.iterdir()]
+    scripts = Path(__file__).with_name("scripts").glob("*.js")
+    return [route(script.name, script.read_bytes()) for script in scripts]
 
 
 def _under_any_prefix(
