@@ -246,12 +246,12 @@ class MarkStore:
         # The marking page asks this at every move. One pass over the grades is several times
         # quicker than a join, so other assignments' rows are left out afterwards.
         whose = sql.select(notebooks.c.id, submissions.c.student_id).join(submissions)
-        students = dict(db.execute(whose.where(self._submitted_by(None))).all())
+        students: dict[str, str] = dict(db.execute(whose.where(self._submitted_by(None))).all())
         score = sql.func.coalesce(grades.c.manual_score, grades.c.auto_score)
-        query = sql.select(*grades.c["cell_id", "notebook_id"], score)
+        query = sql.select(grades.c.cell_id, grades.c.notebook_id, score)
         by_cell: dict[str, dict[str, bool]] = {cell: {} for cell in self._tasks_by_cell}
         for cell, notebook, given in db.execute(query.where(grades.c.needs_manual_grade)).all():
-            if cell in by_cell:
+            if cell in by_cell and notebook in students:  # `grade` may just have added one
                 by_cell[cell][students[notebook]] = given is not None
         return {self._tasks_by_cell[cell].id: waiting for cell, waiting in by_cell.items()}
 
