@@ -14,7 +14,7 @@ from ..kit.runtime.questions import Question, joined
 from . import fingerprints
 from .fingerprints import PACKAGE
 from .loading import Loaded, load_checks, located
-from .rubrics import Rubric, Settings, read_rubrics, read_toml
+from .rubrics import Rubric, Settings, read_rubrics, read_settings
 from .solutions import solutions
 from .template import Template
 from .wording import read_wording
@@ -61,9 +61,12 @@ class Assignment:
         return self.root / "reference" / f"{self.name.replace('-', '_')}.py"
 
     @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.root)
+
+    @cached_property
     def worksheet(self) -> Worksheet:
-        settings = read_toml(self.root / "assignments" / "settings.toml", Settings)
-        return read_worksheet(self.folder / "worksheet.py", settings.mark_prose, self.report)
+        return read_worksheet(self.folder / "worksheet.py", self.settings.mark_prose, self.report)
 
     @cached_property
     def all_rubrics(self) -> dict[str, Rubric]:

@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from ..core.errors import Report, UserError
+from ..core.times import zone_named
 
 Content = TypeVar("Content")
 
@@ -21,8 +22,28 @@ class Rubric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     beside: list[str] = []  # questions whose answers the marker should see too
 
 
+class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    percent_per_day: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0  # of the assignment's points
+    grace_minutes: Annotated[int, msgspec.Meta(ge=0, le=10**6)] = 0
+    last_day: Annotated[int, msgspec.Meta(ge=0)] | None = None  # after this many, work earns 0
+    timezone: str = ""
+
+    def __post_init__(self) -> None:
+        try:
+            zone_named(self.timezone)
+        except UserError as error:  # msgspec adds the place to a ValueError
+            raise ValueError(str(error).removesuffix(".")) from None
+
+    @property
+    def is_a_policy(self) -> bool:
+        """Whether it says anything about penalties."""
+        return bool(self.percent_per_day or self.grace_minutes) or self.last_day is not None
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     mark_prose: bool = True
+    late: Late = Late()
+    weights: dict[str, Annotated[float, msgspec.Meta(ge=0, le=10**6)]] = {}  # by assignment
 
 
 def _text(path: Path) -> str:
@@ -35,6 +56,10 @@ def read_toml(path: Path, shape: type[Content]) -> Content:
         return msgspec.toml.decode(_text(path), type=shape)
     except msgspec.DecodeError as error:
         raise UserError(f"{path}: {error}.") from None
+
+
+def read_settings(root: Path) -> Settings:
+    return read_toml(root / "assignments" / "settings.toml", Settings)
 
 
 def read_rubrics(path: Path, report: Report) -> dict[str, Rubric]:

@@ -1,7 +1,10 @@
 """Times and lengths of time, as people are shown them."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
+from .errors import UserError
 from .notices import count
 
 _SECONDS_IN = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -12,9 +15,20 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def moment(time: datetime) -> str:
-    """Return a time that is in UTC. Seconds are shown if it has any, as they can make work late."""
-    return time.strftime("%Y-%m-%d %H:%M:%S UTC" if time.second else "%Y-%m-%d %H:%M UTC")
+def zone_named(name: str) -> ZoneInfo:
+    """Return a zone such as Europe/London or, given "", UTC."""
+    try:
+        return ZoneInfo(name or "UTC")
+    except (LookupError, ValueError, OSError):
+        raise UserError(f"{name!r} is not a time zone; name one like Europe/London.") from None
+
+
+def moment(time: datetime, zone: str = "") -> str:
+    """Show in `zone` a time that is in UTC, with any seconds, as they can make work late."""
+    with suppress(OverflowError):  # a student's timestamp may lie at the very end of the calendar
+        time = time.replace(tzinfo=UTC).astimezone(zone_named(zone))
+    clock = "%H:%M:%S" if time.second else "%H:%M"
+    return f"{time:%Y-%m-%d {clock}} {time.tzname() or 'UTC'}"
 
 
 def duration(seconds: float) -> str:
