@@ -209,9 +209,35 @@ def import_(
 
 
 @app.command()
-def export(
+def extend(
     name: Name,
+    student: Annotated[str | None, typer.Argument(metavar="[STUDENT]", help="Their id.")] = None,
+    course: CourseFolder = HERE,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Such as '25 March 5pm'; `none` cancels an extension."),
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option("--csv", metavar="CSV", help="Many, under `student,until`.")
+    ] = None,
+) -> None:
+    """Give a student a later deadline, before or after they hand in."""
+    from .commands.extend import extend
+    from .lms.extension_sheet import Request, read_requests
+
+    if csv and student is None:
+        requests = read_requests(csv, until)
+    elif student is not None and until is not None and not csv:
+        requests = [Request(student, until)]
+    else:
+        raise typer.BadParameter("give either STUDENT and --until TIME, or --csv CSV")
+    _show(extend(*_open(course, name), requests))
+
+
+@app.command()
+def export(
     output: Annotated[Path, _output("Where the marks go.")],
+    name: AnyName = None,
     course: CourseFolder = HERE,
     into: Annotated[
         Path | None, typer.Option(metavar="CSV", help="The LMS's own sheet, to fill a copy of.")
@@ -227,10 +253,17 @@ def export(
         bool, typer.Option("--comments", help="Add the markers' comments to the plain CSV.")
     ] = False,
 ) -> None:
-    """Write the marks as a plain CSV, or into the LMS's own sheet."""
+    """Write the marks as a plain CSV, or into the LMS's own sheet; with no name, the totals."""
     from .commands.export import export_marks
+    from .commands.export_totals import export_totals
+    from .gradebook.course import Course
 
-    _show(export_marks(*_open(course, name), output, into, column, out_of, comments))
+    if name is not None:
+        _show(export_marks(*_open(course, name), output, into, column, out_of, comments))
+    elif into or column or out_of or comments:
+        raise typer.BadParameter("--into, --column, --out-of and --comments need a NAME")
+    else:
+        _show(export_totals(Course.open(course), output))
 
 
 @app.command()

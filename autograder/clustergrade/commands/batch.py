@@ -45,6 +45,7 @@ class Summary:
     to_look_at: dict[str, list[str]] = field(default_factory=dict)  # each student's reasons
     repairs: dict[str, list[str]] = field(default_factory=dict)  # the students for each repair
     missing: list[str] = field(default_factory=list)
+    extended: list[str] = field(default_factory=list)  # those with an extension, and no work yet
     imported: bool = False  # whether the work came from an LMS
 
 
@@ -95,7 +96,9 @@ class Writer:
             if reasons := self._reasons_to_look(marks):
                 summary.to_look_at[student] = reasons
         summary.imported = bool(self._mark_store.imported())
-        summary.missing = sorted(self._mark_store.enrolled() - set(students) - set(marks_before))
+        handed_in = {*students, *marks_before}
+        summary.extended = sorted(self._mark_store.granted_extensions() - handed_in)
+        summary.missing = sorted(self._mark_store.enrolled() - handed_in)
         return summary
 
     def redraw(self, students: list[str], forced: Collection[str] = ()) -> dict[str, Marks]:

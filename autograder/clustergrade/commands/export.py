@@ -51,7 +51,7 @@ def export_marks(
             mark_count = sum(not standing.obstacle for standing in standings)
             notices.headline = f"Wrote {path}, with {count(mark_count, 'total')}."
     for standing in standings:
-        if standing.late and standing.marks and not standing.marks.penalty:
+        if standing.is_late_without_penalty:
             notices.add("Late, with no penalty taken here", standing.student)
     if roster and roster.system and mark_count:
         notices.remarks.append(_UPLOAD_MARKS[roster.system])

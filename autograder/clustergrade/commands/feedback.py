@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from ..content.assignment import Assignment
-from ..core.files import keep_foreign, write_file, write_zip
+from ..core.files import has_signature, keep_foreign, write_file, write_zip
 from ..core.notices import Notices, count
 from ..gradebook.course import Course
 from ..lms.match_students import Link
 from ..lms.standing import Obstacle, Standing
 from .batch import Writer
+from .held_back import hold_back
 from .standings import open_standings
 
 _UPLOAD = {
@@ -39,12 +40,20 @@ def export_feedback(course: Course, assignment: Assignment, path: Path | None) -
     notices = Notices()
     private = not course.directory.groupshared
     archive, folder = _zip_and_folder(path or course.root / f"{assignment.name}-feedback")
-    with open_standings(course, assignment) as (writer, _, standings):
+    with open_standings(course, assignment) as (writer, mark_store, standings):
         ready = [
             standing
             for standing in standings
             if standing.marks and writer.folders(standing.student).notebook.exists()
         ]
+        held = hold_back(assignment, mark_store, {each.student for each in ready}, notices)
+        ready = [standing for standing in ready if standing.student not in held]
+        # What an earlier run wrote must not be uploaded for those who are held back now.
+        for standing in standings:
+            if standing.student in held:
+                _remove_if_ours(folder / f"{standing.student}.html", _PAGE_SIGNATURE)
+                if _reply_to(standing.link):
+                    _remove_if_ours(archive, _ZIP_SIGNATURE)
         writer.redraw([standing.student for standing in ready])
         zipped = [standing for standing in ready if _reply_to(standing.link)]
         loose = [standing for standing in ready if not _reply_to(standing.link)]
@@ -75,9 +84,14 @@ def export_feedback(course: Course, assignment: Assignment, path: Path | None) -
     for standing in standings:
         if standing.obstacle is Obstacle.STALE:
             notices.add(f"No page, as {Obstacle.STALE.explanation}", standing.student)
-        elif standing.obstacle is Obstacle.AWAITS_PERSON:
+        elif standing.obstacle is Obstacle.AWAITS_PERSON and standing.student not in held:
             notices.add("Their page says that marking is not finished", standing.student)
     return notices
+
+
+def _remove_if_ours(path: Path, signature: bytes) -> None:
+    if has_signature(path, signature):
+        path.unlink()
 
 
 def _zip_and_folder(path: Path) -> tuple[Path, Path]:

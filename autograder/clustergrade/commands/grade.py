@@ -36,5 +36,5 @@ def grade(
     with open_writer(course, assignment, waiting) as writer, progress("Grading") as advance:
         summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
     if only is not None:
-        summary.missing = []  # the others were not looked for
+        summary.missing = summary.extended = []  # the others were not looked for
     show_summary(summary, assignment, time.monotonic() - started)

@@ -36,11 +36,12 @@ def show_history(
         show(Notices(f"Wrote {path}, with {changes}.", remarks=remarks))
         return
     say(f"The history of {student or assignment.name} has {changes}, oldest first.", "bold")
-    say_lines(line for event in happened for line in _lines(event))
+    zone = assignment.settings.late.timezone
+    say_lines(line for event in happened for line in _lines(event, zone))
     if regrades := [event for event in happened if event.is_regrade]:
         say(f"Marks that a regrade moved ({len(regrades)}):", "bold")
         say_lines(
-            f"  {event.student}: {_totals(event)} ({event.why}; {moment(event.time)})"
+            f"  {event.student}: {_totals(event)} ({event.why}; {moment(event.time, zone)})"
             for event in regrades
         )
 
@@ -68,15 +69,16 @@ def _from_to(before: str, after: str) -> str:
     return f"{before} -> {after or 'none'}" if before else after or "none"
 
 
-def _lines(event: Event) -> Iterator[str]:
-    yield f"{moment(event.time)}  {event.student or 'the class'}  by {event.who} ({event.why})"
+def _lines(event: Event, zone: str) -> Iterator[str]:
+    whose = event.student or "the class"
+    yield f"{moment(event.time, zone)}  {whose}  by {event.who} ({event.why})"
     automatic = []  # grading sets one for each question, so they share a line
     for _, question, what, before, after in event.changes:
         if what is What.AUTOMATIC:
             automatic.append(f"{question} {_from_to(before, after)}")
         else:
             where = f"{question}, {what}" if question else what
-            yield f"    {where}: {_from_to(what.shown(before), what.shown(after))}"
+            yield f"    {where}: {_from_to(what.shown(before, zone), what.shown(after, zone))}"
     if automatic:
         yield f"    automatic marks: {', '.join(automatic)}"
     if event.total != event.total_before:

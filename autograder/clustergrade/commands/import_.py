@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from ..content.assignment import Assignment, assignment_names
 from ..core.errors import UserError
 from ..core.notices import Notices, count
+from ..core.times import zone_named
 from ..gradebook.course import Course
 from ..gradebook.mark_store import MarkStore
 from ..lms import lms_ids
@@ -33,7 +33,8 @@ def import_download(
     name = assignment.name
     roster = Roster(sheet) if sheet else None
     moodle_worksheet = roster if roster and roster.system == "Moodle" else None
-    timezone = _timezone(zone)
+    timezone = zone_named(zone) if zone else None
+    course_zone = assignment.settings.late.timezone
     _refuse_overlap(course, name, path)
     with open_download(path) as entries, course.lock(), MarkStore(course, assignment) as mark_store:
         people, matcher = _start_matching(mark_store, name, roster)
@@ -46,8 +47,8 @@ def import_download(
             student = matcher.add(arrival.attempt)
             arrivals.setdefault(student, []).append(arrival)
         matcher.add_rest_of_roster()
-        if not zone:
-            _refuse_unknown_zone(download, mark_store.due)
+        if not zone and not course_zone and mark_store.due:
+            _refuse_unknown_zone(download, {mark_store.due, *mark_store.extension_ends().values()})
 
         writer = AttemptWriter(course, assignment, timezone, moodle_worksheet is not None)
         for student, own_arrivals in arrivals.items():
@@ -56,7 +57,10 @@ def import_download(
             matcher.links[student] = replace(link, work=work)
         with mark_store.transaction() as db:
             lms_ids.save(db, name, matcher.links)
-    notices = _notices(writer, download, matcher.links, people, set(course.students(name)), zone)
+    notices = _notices(writer, download, matcher.links, people, set(course.students(name)))
+    if not zone and any(attempt.time for attempt in download.attempts.values()):
+        read_as = course_zone or "UTC"
+        notices.remarks.append(f"Times were read as {read_as}; if they are not, add --timezone.")
     if moodle_worksheet:
         imported = [person for sender in download.senders for person in people.behind(sender)]
         report_statuses({person: moodle_worksheet.status(person) for person in imported}, notices)
@@ -97,13 +101,6 @@ def _class_list(enrolled: dict[str, Person], linked: list[tuple[str, Link]]) -> 
     """Return nbgrader's students, less the groups and unknown senders that imports have added."""
     added = {student for student, link in linked if link.group or not link.people}
     return [replace(person, login=id) for id, person in enrolled.items() if id not in added]
-
-
-def _timezone(zone: str | None) -> ZoneInfo | None:
-    try:
-        return ZoneInfo(zone) if zone else None
-    except (LookupError, ValueError, OSError):
-        raise UserError(f"{zone!r} is not a time zone; name one like Europe/London.") from None
 
 
 def _refuse_mismatch(download: Download, path: Path, roster: Roster | None) -> None:
@@ -162,10 +159,10 @@ def _grade_ids(assignment: Assignment) -> set[bytes]:
     return {task.grade_id.encode() for task in assignment.worksheet.tasks}
 
 
-def _refuse_unknown_zone(download: Download, due: datetime | None) -> None:
-    """Refuse the download if any work is so near the deadline that the time zone decides it."""
+def _refuse_unknown_zone(download: Download, deadlines: set[datetime]) -> None:
+    """Refuse the download if any work is so near a deadline that the time zone decides it."""
     for attempt in download.attempts.values():
-        if due and attempt.time and abs(attempt.time - due) < _FURTHEST_ZONE:
+        if attempt.time and any(abs(attempt.time - due) < _FURTHEST_ZONE for due in deadlines):
             raise UserError(
                 f"Whether work from {attempt.time:%Y-%m-%d %H:%M} is late depends on "
                 f"{download.system}'s time zone; give it, as in --timezone Europe/London."
@@ -178,7 +175,6 @@ def _notices(
     links: dict[str, Link],
     people: People,
     handed_in: set[str],
-    zone: str | None,
 ) -> Notices:
     notices, tally = writer.notices, writer.tally
     source = f"a {download.system} download" if download.system else "a plain folder"
@@ -211,8 +207,6 @@ def _notices(
         notices.remarks.append(
             "To see who handed in nothing, add --roster with the LMS's own sheet."
         )
-    if not zone and any(attempt.time for attempt in download.attempts.values()):
-        notices.remarks.append("Times were read as UTC; if they are not, add --timezone.")
     return notices
 
 

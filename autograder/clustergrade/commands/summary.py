@@ -26,19 +26,22 @@ def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> No
     marked = [marks for marks in everyone if has_any_score(marks)]
     if marked:
         _show_spread([marks.total for marks in marked], worksheet.points)
-    if late := [marks.student for marks in everyone if marks.seconds_late]:
+    if late := [marks.student for marks in everyone if marks.is_late]:
         penalised = sum(1 for marks in everyone if marks.penalty)
         say(f"Late ({len(late)}, {penalised} with a penalty): {_names(late)}")
     if summary.missing:
         say(f"Handed in nothing ({len(summary.missing)}): {_names(summary.missing)}")
+    if summary.extended:
+        listed = ", ".join(summary.extended)
+        say(f"With an extension, and no work under that id ({len(summary.extended)}): {listed}")
     if summary.moved:
         say(f"Marks that moved ({len(summary.moved)}):", "bold")
         moves: dict[str, list[str]] = {}
         for student, (old, new) in summary.moved.items():
             moves.setdefault(f"{old:g} -> {new:g}", []).append(student)
         for move, students in sorted(moves.items()):
-            say(f"  {move}: {_names(students)}")
-        say(f"  `clustergrade history {assignment.name}` has every one, and why.")
+            say(f"  {move}: {', '.join(sorted(students))}")
+        say(f"  `clustergrade history {assignment.name}` says why.")
     if summary.repairs:
         say("Repaired:", "bold")
         for repair, students in sorted(summary.repairs.items()):

@@ -61,16 +61,21 @@ def keep_foreign(path: Path, signature: bytes) -> list[str]:
     `-o` may name the instructor's sheet or download by mistake. The file itself stays until the
     caller replaces it, so an interruption never leaves `path` missing. Returns what to tell them.
     """
-    size = path.stat().st_size if path.is_file() else 0
-    if size == 0:
+    if not path.is_file() or not path.stat().st_size or has_signature(path, signature):
         return []
+    return back_up(path)
+
+
+def has_signature(path: Path, signature: bytes) -> bool:
+    """Whether there is a file at `path` with `signature` near one end."""
+    if not path.is_file():
+        return False
+    size = path.stat().st_size
     reach = min(size, 1000 + len(signature))
     with path.open("rb") as file:
         start = file.read(reach)
         file.seek(size - reach)
-        if signature in start or signature in file.read():
-            return []
-    return back_up(path)
+        return signature in start or signature in file.read()
 
 
 def back_up_unless_same(path: Path, data: bytes) -> list[str]:

@@ -6,6 +6,7 @@ value equals the value in the gradebook, unless another program has changed it s
 
 import getpass
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sql
 
-from ..core.times import now
+from ..core.times import moment, now
 from .store import history as table
 
 
@@ -29,6 +30,7 @@ class What(StrEnum):
     HANDED_IN = "hand-in time"
     DEADLINE = "deadline"
     EXTENSION = "extension"
+    EXTENSION_END = "end of the extension"
     PENALTY = "late penalty"
     SECOND_MARK = "second mark"
     SECOND_COMMENT = "second marker's comment"
@@ -39,8 +41,11 @@ class What(StrEnum):
         """Whether its values are what a person wrote."""
         return self in (What.COMMENT, What.SECOND_COMMENT, What.RUBRIC_ITEM)
 
-    def shown(self, value: str) -> str:
-        """Return a value as it stands in a sentence: in quotes and on one line, if it is words."""
+    def shown(self, value: str, zone: str = "") -> str:
+        """Return a value as it stands in a sentence: words in quotes, and a time in `zone`."""
+        if self in (What.HANDED_IN, What.DEADLINE, What.EXTENSION_END):
+            with suppress(ValueError):  # it may be empty, or "unknown"
+                return moment(datetime.fromisoformat(value.removesuffix(" UTC")), zone)
         return f'"{" ".join(value.split())}"' if value and self.is_words else value
 
 

@@ -4,7 +4,7 @@ Grading never sets a manual mark or comment. Only `write_manual` does, on a pers
 Every write is recorded in the history, in the same transaction.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -25,6 +25,7 @@ from . import nbgrader_tables as tables
 from . import store, tracking
 from .awaiting import awaits_person
 from .course import Course
+from .extensions import Extensions
 from .history import History, current_user
 from .lateness import LatePolicy
 from .nbgrader_tables import as_mark, comments, grades, notebooks, submissions
@@ -55,8 +56,9 @@ class MarkStore:
             url, connect_args={"timeout": 120} if url.startswith("sqlite") else {}
         )
         store.tables.create_all(self.engine)
-        self._late_policy = LatePolicy(course, self._worksheet.points)
+        self._late_policy = LatePolicy(course, assignment.settings.late, self._worksheet.points)
         self.history = History(self._name)
+        self._extensions = Extensions(self._name, self._assignment_id, self.history)
 
     def _built_notebook(self, gradebook: api.Gradebook) -> api.Notebook:
         """Return nbgrader's record of the worksheet, which must have its questions and points."""
@@ -150,6 +152,24 @@ class MarkStore:
         results = {student: store.decode_result(row.result) for student, row in rows.items() if row}
         return {student: marks[student] for student in results}, results
 
+    def extend(self, deadlines: Mapping[str, datetime | None]) -> None:
+        """Give each student their own deadline or, with None, the class's again."""
+        cause = current_user(), "clustergrade extend"
+        with self.transaction() as db:
+            for student, until in deadlines.items():
+                with self._recording(db, student, *cause):
+                    self._extensions.grant(db, student, until, *cause)
+
+    def granted_extensions(self) -> set[str]:
+        """Return the students to whom `extend` gave an extension."""
+        with self.engine.connect() as db:
+            return set(self._extensions.ends(db, {}))
+
+    def extension_ends(self) -> dict[str, datetime]:
+        """Return the deadline of each student who has an extension, handed in or not."""
+        with self.transaction() as db:
+            return self._extensions.ends(db, self.update_penalties(db))
+
     def is_proven(self, key: str) -> bool:
         """Whether the model answers have earned full marks from the checks that `key` stands for."""
         query = store.proofs.select().filter_by(assignment=self._name, key=key)
@@ -194,8 +214,9 @@ class MarkStore:
         """Record what the block changes in a student's marks, with any change of their penalty."""
         before = self.update_penalties(db, student).get(student)
         yield
-        after = self._with_fresh_penalty(db, self._stored_marks(db, student)[student])
-        self.history.append(db, tracking.changes_between(before, after), who, why)
+        after = self._with_lateness(db, self._stored_marks(db, student), student).get(student)
+        if after:
+            self.history.append(db, tracking.changes_between(before, after), who, why)
 
     def _write_automatic_marks(
         self,
@@ -289,9 +310,9 @@ class MarkStore:
         stored = self._stored_marks(db, student)
         tracking.record_deadline(db, self.history, self._read_deadline(db))
         tracking.record_unseen(db, self.history, stored, student)
-        fresh = {whose: self._with_fresh_penalty(db, marks) for whose, marks in stored.items()}
+        fresh = self._with_lateness(db, stored, student)
         for whose, marks in fresh.items():
-            if marks.penalty != stored[whose].penalty:
+            if (marks.penalty, marks.extension) != (stored[whose].penalty, stored[whose].extension):
                 changes = tracking.changes_between(stored[whose], marks)
                 why = f"{duration(marks.seconds_late)} late" if marks.seconds_late else "not late"
                 self.history.append(db, changes, "the late policy", why)
@@ -302,15 +323,18 @@ class MarkStore:
         self.due = db.scalar(tables.SELECT_DEADLINE, self._ids)
         return self.due
 
-    def _with_fresh_penalty(self, db: sql.Connection, stored: Marks) -> Marks:
-        """Return the marks with the penalty that is due now, having saved it."""
-        marks = self._late_policy.with_penalty(stored, self.due)
-        if marks.penalty != stored.penalty:
-            notebook = self._notebook_of(db, marks.student)
-            db.execute(
-                tables.UPDATE_NOTEBOOK, {"row": notebook, "late_submission_penalty": marks.penalty}
-            )
-        return marks
+    def _with_lateness(
+        self, db: sql.Connection, stored: dict[str, Marks], student: str | None
+    ) -> dict[str, Marks]:
+        """Return the marks with the extensions and penalties that apply now, having saved those."""
+        said_late = store.late_says_lms(db, self._name, student)
+        fresh = {}
+        for whose, marks in self._extensions.apply(db, stored, self.due, student).items():
+            fresh[whose] = self._late_policy.with_penalty(marks, self.due, whose in said_late)
+            if (penalty := fresh[whose].penalty) != marks.penalty:
+                values = {"row": self._notebook_of(db, whose), "late_submission_penalty": penalty}
+                db.execute(tables.UPDATE_NOTEBOOK, values)
+        return fresh
 
     def _stored_marks(self, db: sql.Connection, student: str | None) -> dict[str, Marks]:
         """Return each student's marks, with the penalty as it was last saved."""

@@ -78,6 +78,16 @@ proofs = sql.Table(
     sql.Column("key", sql.String(80), nullable=False),
 )
 
+# Students' own deadlines.
+extensions = sql.Table(
+    "clustergrade_extension",
+    tables,
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("student", sql.String(128), primary_key=True),
+    sql.Column("until", sql.DateTime, nullable=False),
+    sql.Column("length", sql.Interval),  # what nbgrader's own column was last given
+)
+
 # Every change to a mark. Rows are added, and never changed or removed.
 history = sql.Table(
     "clustergrade_history",
@@ -136,6 +146,17 @@ _whose = [results.c[name] == sql.bindparam(name) for name in ("assignment", "stu
 _SELECT = results.select().where(*_whose)
 _DELETE = results.delete().where(*_whose)
 _INSERT = results.insert()
+_SELECT_LINKS = sql.select(*links.c["student", "link"]).filter_by(
+    assignment=sql.bindparam("assignment")
+)
+_SELECT_LINK = _SELECT_LINKS.filter_by(student=sql.bindparam("student"))
+
+
+def late_says_lms(db: sql.Connection, assignment: str, student: str | None) -> set[str]:
+    """Return the students whose imported work the LMS called late."""
+    query = _SELECT_LINKS if student is None else _SELECT_LINK
+    rows = db.execute(query, {"assignment": assignment, "student": student})
+    return {id for id, link in rows if (msgspec.json.decode(link).get("work") or {}).get("late")}
 
 
 def decode_result(encoded: bytes) -> Result:

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 from ..content.assignment import Assignment
 from ..core.files import write_file, write_folder
 from ..core.notices import Notices
+from ..core.times import zone_named
 from ..gradebook.attempts import LATER, attempts_folder
 from ..gradebook.course import Course
 from ..intake.choose import has_answers
@@ -191,7 +192,8 @@ class AttemptWriter:
         """Return the content of nbgrader's timestamp file, which is empty if the time is unknown."""
         if attempt.time is None:
             return b""
-        time = attempt.time.replace(tzinfo=self._zone or UTC).astimezone(UTC)
+        zone = self._zone or zone_named(self._assignment.settings.late.timezone)
+        time = attempt.time.replace(tzinfo=zone).astimezone(UTC)
         return f"{time:%Y-%m-%d %H:%M:%S} UTC".encode()
 
     def _make_private_root(self, folder: Path) -> None:

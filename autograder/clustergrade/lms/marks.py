@@ -27,7 +27,7 @@ _AWAITING = re.compile(r"(?i)-*|(needs (grading|marking)|in progress) *(\(.*\))?
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
 
-def _figure(value: float | None) -> str:
+def figure(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
@@ -38,7 +38,7 @@ def plain_sheet(
     questions = [task.id for task in worksheet.tasks]
     commented = questions if with_comments else []
     about = ["student", "name", "student_number", "email", "group"]
-    outcome = ["late", "late_penalty", "total", "max_score", "status"]
+    outcome = ["late", "late_penalty", "total", "max_score", "status", "late_by"]
     rows = [[*about, *questions, *outcome, *(f"{id}_comment" for id in commented)]]
     for standing in standings:
         group = standing.link.group
@@ -61,13 +61,14 @@ def _mark_cells(worksheet: Worksheet, standing: Standing) -> list[str]:
     """Return the plain sheet's cells from the first question on. What is not final is blank."""
     marks, obstacle = standing.marks, standing.obstacle
     final_marks = [_final_mark(standing, task.id) for task in worksheet.tasks]
-    scores = [_figure(mark.score) if mark else "" for mark in final_marks]
+    scores = [figure(mark.score) if mark else "" for mark in final_marks]
     penalty = total = ""
     if marks and not obstacle:
-        penalty, total = _figure(marks.penalty), _figure(marks.total)
+        penalty, total = figure(marks.penalty), figure(marks.total)
     late = "yes" if standing.late else ""
     status = obstacle.cause if obstacle else "marked"
-    return [*scores, late, penalty, total, _figure(worksheet.points), status]
+    late_by = marks.lateness if marks else ""
+    return [*scores, late, penalty, total, figure(worksheet.points), status, late_by]
 
 
 def _is_for_another_assignment(roster: Roster, standings: list[Standing]) -> bool:
@@ -171,7 +172,7 @@ def filled_sheet(
         if number_in(old) == score:
             cells[row.number] = old
         else:
-            cells[row.number] = _figure(score).replace(".", decimal_mark)
+            cells[row.number] = figure(score).replace(".", decimal_mark)
             if number_in(old) is not None:
                 notices.add("Replaced an earlier mark", f"{person}: {old} -> {cells[row.number]}")
     if roster.system:
@@ -219,8 +220,8 @@ def _reason_to_leave(
     [standing] = candidates
     if standing.obstacle:
         return f"{left}, as {standing.obstacle.explanation}"
-    imported_as_on_time = standing.has_deadline and standing.link.work and not standing.late
-    if imported_as_on_time and roster.status(person).is_late:
+    imported_as_on_time = standing.link.work and not standing.link.work.late and not standing.late
+    if standing.has_deadline and imported_as_on_time and roster.status(person).is_late:
         return f"{left}, as Moodle calls it late; import again with this worksheet as --roster"
     return None
 

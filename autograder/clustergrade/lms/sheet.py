@@ -73,7 +73,12 @@ class Sheet:
     any of the separators.
     """
 
-    def __init__(self, path: Path, header_score: Callable[[list[str]], float]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        header_score: Callable[[list[str]], float],
+        if_no_header: UserError | None = None,
+    ) -> None:
         if not path.is_file():
             raise UserError(f"There is no file {path}.")
         if path.stat().st_size > MAX_SHEET:
@@ -83,7 +88,9 @@ class Sheet:
             raise UserError(f"{path} is a workbook or an archive; save the sheet as CSV.")
         self._text, self._encoding = decoded(data)
         self._byte_order_mark = data[: len(data) - len(self._text.encode(self._encoding))]
-        self.separator, self._header_row = self._find_header(header_score)
+        if not (found := self._find_header(header_score)):
+            raise if_no_header or no_header(path)
+        self.separator, self._header_row = found
         self.header = self._header_row.cells
         below = list(
             islice(_rows(self._text, self.separator), self._header_row.number, MAX_ROWS + 1)
@@ -95,7 +102,7 @@ class Sheet:
             if any(row.cells[len(self.header) :]):
                 raise self.mistake(row, "there are more cells than the header has")
 
-    def _find_header(self, header_score: Callable[[list[str]], float]) -> tuple[str, Row]:
+    def _find_header(self, header_score: Callable[[list[str]], float]) -> tuple[str, Row] | None:
         """Return the separator and the header row."""
         best = None
         best_score = 0.0
@@ -104,8 +111,6 @@ class Sheet:
                 score = header_score(row.cells)
                 if score > best_score:
                     best, best_score = (separator, row), score
-        if best is None:
-            raise no_header(self.path)
         return best
 
     def mistake(self, row: Row, what: str) -> UserError:

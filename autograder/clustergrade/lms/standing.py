@@ -50,7 +50,8 @@ class Standing:
 
     @property
     def late(self) -> bool:
-        """Whether the work is late, by nbgrader's deadline or on the LMS's word."""
-        if self.marks and self.marks.seconds_late:
-            return True
-        return self.link.work is not None and self.link.work.late
+        return self.marks is not None and self.marks.is_late
+
+    @property
+    def is_late_without_penalty(self) -> bool:
+        return self.marks is not None and self.marks.is_late and not self.marks.penalty

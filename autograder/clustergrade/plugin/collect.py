@@ -1,5 +1,6 @@
 """`nbgrader collect`: only the students' own files, and never what a link points to."""
 
+import glob
 import os
 import shutil
 import tempfile
@@ -9,8 +10,11 @@ from typing import Any
 
 from nbgrader.exchange import abc, default
 
+from ..content.assignment import Assignment
+from ..core.errors import UserError
 from ..gradebook.course import Course, parse_timestamp
 from ..gradebook.globbing import plain_path
+from ..gradebook.mark_store import MarkStore
 from ..intake.folder import RECEIPTS, TIMESTAMP_FILE
 from .bridge import changed, exchange_command
 from .inbound import OwnFiles
@@ -47,11 +51,29 @@ class _Safeguards(abc.ExchangeCollect):
         super().init_src()
         if not isinstance(self, default.ExchangeCollect):
             return
+        if self.before_duedate:
+            self._follow_extensions()
         # nbgrader would stop at a link that leads nowhere, and leave the rest of the class.
         for record in list(self.src_records):
             if not os.path.exists(os.path.join(self.inbound_path, record["filename"])):
                 self.log.warning("Not collected: %r is a link", record["filename"])
                 self.src_records.remove(record)
+
+    def _follow_extensions(self) -> None:
+        """Choose the last work before a student's own deadline, where nbgrader uses the class's."""
+        course, name = Course(self.coursedir, self.config), self.coursedir.assignment_id
+        try:
+            with MarkStore(course, Assignment.find(name, course.root)) as mark_store:
+                ends = mark_store.extension_ends()
+        except UserError as error:
+            self.fail(str(error))
+        for record in self.src_records:
+            if (student := record["username"]) not in ends:
+                continue
+            for folder in Path(self.inbound_path).glob(f"{glob.escape(student)}+{name}+*"):
+                time = parse_timestamp(_time_in_name(folder).encode())
+                if time and record["timestamp"] < time <= ends[student]:
+                    record.update(filename=folder.name, timestamp=time)
 
     def do_copy(self, src: str, dest: str, *more: Any, **options: Any) -> None:
         if not isinstance(self, default.ExchangeCollect):
@@ -84,6 +106,10 @@ def _mend_receipts(folder: Path) -> None:
     except (FileNotFoundError, ValueError):
         readable = False
     if not readable:
-        # The exchange names a folder STUDENT+ASSIGNMENT+TIME, usually with +RANDOM after it.
-        _student, _assignment, time, *_random = folder.name.rsplit("+", 3)
-        receipt.write_text(time)
+        receipt.write_text(_time_in_name(folder))
+
+
+def _time_in_name(folder: Path) -> str:
+    """The exchange names a folder STUDENT+ASSIGNMENT+TIME, usually with +RANDOM after it."""
+    _student, _assignment, time, *_random = folder.name.rsplit("+", 3)
+    return time

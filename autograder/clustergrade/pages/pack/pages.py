@@ -33,7 +33,7 @@ def render_index(
         median=statistics.median(totals),
         mean=statistics.fmean(totals),
         deviation=statistics.pstdev(totals),
-        late=sum(bool(each.seconds_late) for each in marks.values()),
+        late=sum(each.is_late for each in marks.values()),
         bands=histogram(totals, worksheet.points, BANDS),
         questions=[
             question_figures(task, marks, results) for task in worksheet.tasks if task.points

@@ -161,7 +161,7 @@ def render_report(
         ungraded=ungraded,
         outdated=outdated,
         team=team,
-        late=[marks[student] for student in sorted(marks) if marks[student].seconds_late],
+        late=[marks[student] for student in sorted(marks) if marks[student].is_late],
         flagged=flagged,
         pairs=pairs[:MAX_PAIRS],
         pair_count=len(pairs),
