@@ -7,9 +7,10 @@ import os
 import sys
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperGroup
 
 from .core.errors import UserError
 from .sandbox.host.launcher import ONE_THREAD, Sandbox
@@ -19,7 +20,25 @@ if TYPE_CHECKING:
     from .core.notices import Notices
     from .gradebook.course import Course
 
+# The commands in the order of a term, which docs/instructors.md follows too.
+ROUTINE = {
+    "Before the term": ("demo", "init", "new", "build", "verify", "upgrade"),
+    "Hand out": ("handout", "gradescope", "extend"),
+    "Take in and mark": ("import", "grade", "check", "mark", "report"),
+    "Give back": ("feedback", "export"),
+    "Appeals and examiners": ("history",),
+}
+
+
+class _ByRoutine(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for stage, names in ROUTINE.items():
+            with formatter.section(stage):
+                formatter.write_dl([(f"{n:<10}", self.commands[n].help or "") for n in names])
+
+
 app = typer.Typer(
+    cls=_ByRoutine,
     help="Auto-graded clustering coursework for nbgrader.",
     add_completion=False,
     no_args_is_help=True,
@@ -47,6 +66,24 @@ _NEEDLESS = ("rfc3987_syntax", "jupytext.sync_contentsmanager", "jupytext.async_
 
 def _output(help: str, metavar: str = "FILE") -> Any:
     return typer.Option("--output", "-o", metavar=metavar, help=help)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"clustergrade {version('clustergrade')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """The options that come before any command."""
 
 
 @app.command()
@@ -301,6 +338,28 @@ def history(
     from .commands.history import show_history
 
     show_history(*_open(course, name), student, output)
+
+
+@app.command()
+def upgrade(
+    name: AnyName = None,
+    course: CourseFolder = HERE,
+    unreleased: Annotated[
+        bool, typer.Option("--unreleased", help="No student has the worksheet: upgrade it too.")
+    ] = False,
+    prefer: Annotated[
+        Literal["mine", "shipped"] | None, typer.Option(help="Whose edit wins where two clash.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the changes and their effect, and make none.")
+    ] = False,
+    jobs: Jobs = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Bring the shipped fixes into a course, and keep your own edits."""
+    from .commands.upgrade import Options, upgrade
+
+    upgrade(course, name, Options(unreleased, prefer, dry_run, jobs, not no_sandbox))
 
 
 @app.command()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from ..content.assignment import Assignment
+from ..content.origin import refuse_half_upgraded
 from ..content.wording import remember_wording
 from ..core.files import digest
 from ..core.records import Marks, Result
@@ -171,10 +172,10 @@ class Writer:
     def outdated(self, students: list[str]) -> set[str]:
         """Return the students whose files, checks or points are not the ones that were graded."""
         keys = self._mark_store.keys()
-        jobs = map(self._job, students)
+        jobs = map(self.job, students)
         return {job.student for job in jobs if not job.key.was_tried(keys.get(job.student, ""))}
 
-    def _job(self, student: str) -> GradingJob:
+    def job(self, student: str) -> GradingJob:
         folders = self.folders(student)
         attempts = set_aside(self._course, self._assignment.name, student)
         receipts = read_receipts(folders.submitted)
@@ -189,7 +190,7 @@ class Writer:
         self, students: list[str], keys: dict[str, str], isolated: bool | None
     ) -> Iterator[GradingJob]:
         """Yield a job for each student whose stored key in `keys` is no longer current."""
-        for job in map(self._job, students):
+        for job in map(self.job, students):
             old_key = keys.get(job.student, "")
             if job.key.is_current(old_key, isolated) and job.folders.notebook.exists():
                 continue
@@ -254,5 +255,6 @@ def open_writer(
     """Lock the course and yield its writer. `waiting` is called if another run holds the lock."""
     released = course.folder("release", assignment.name) / f"{assignment.name}.ipynb"
     with course.lock(waiting), MarkStore(course, assignment) as mark_store:
+        refuse_half_upgraded(assignment)
         remember_wording(assignment.folder, assignment.worksheet, released)
         yield Writer(course, assignment, mark_store)

@@ -10,7 +10,7 @@ from ..gradebook.course import HAS_EXCHANGE, Course
 from ..grading.pool import Pool
 from ..sandbox.host.launcher import Sandbox
 from .batch import open_writer
-from .init import upgrade_advice
+from .init import newer_checks_advice, upgrade_advice
 from .summary import show_summary
 from .terminal import note, progress
 
@@ -22,6 +22,8 @@ def grade(
     course = Course.open(folder)
     assignment = Assignment.find(name, course.root)
     if advice := upgrade_advice(course, folder):
+        note(advice)
+    if advice := newer_checks_advice(assignment):
         note(advice)
     if not (students := course.students(name)):
         collect = f"`nbgrader collect {name}` or " if HAS_EXCHANGE else ""

@@ -8,6 +8,7 @@ from nbgrader import api
 
 from ..content.assignment import SHIPPED, Assignment, assignment_names
 from ..content.loading import CONTENT_FOLDERS
+from ..content.origin import content_of, has_newer_checks, record_origin
 from ..core.errors import UserError
 from ..core.files import write_file
 from ..gradebook import hooks, permissions
@@ -38,6 +39,16 @@ def upgrade_advice(course: Course, opened_in: Path) -> str:
     names = assignment_names(course.root) if lacks_some else []
     command = command_line("clustergrade", "init", str(folder), *names)
     return f"This course's settings or permissions are out of date; run `{command}`."
+
+
+def newer_checks_advice(assignment: Assignment) -> str:
+    """Empty unless the assignment is a copy of a shipped one whose checks have changed since."""
+    if not has_newer_checks(assignment, Assignment(SHIPPED, assignment.name)):
+        return ""
+    return (
+        f"This clustergrade ships newer checks for {assignment.name} than the course has; "
+        f"see `clustergrade upgrade {assignment.name} --dry-run`."
+    )
 
 
 def set_up_course(folder: Path, names: list[str] | None) -> None:
@@ -85,12 +96,17 @@ def init(folder: Path, names: list[str] | None = None) -> list[str]:
             build(course, Assignment(course.root, name))
         else:  # a fresh copy has no mistakes to look for, and `grade` proves it on this machine
             write_notebooks(course, Assignment(course.root, name))
+    if not names:  # a build would have made it; made later, it would be open for all to read
+        api.Gradebook(course.directory.db_url, course.directory.course_id).close()
+    return bring_settings_up_to_date(course, folder)
+
+
+def bring_settings_up_to_date(course: Course, folder: Path) -> list[str]:
+    """Write our lines of nbgrader's config, and set the permissions. Returns any warnings."""
     # nbgrader reads the config of the folder that it is run in, and then that of the course's root.
     for place in {folder.resolve(), course.root.resolve()}:
         _ensure_config(place)
         hooks.write(place / CONFIG_FILE)
-    if not names:  # a build would have made it; made later, it would be open for all to read
-        api.Gradebook(course.directory.db_url, course.directory.course_id).close()
     warnings = permissions.put_right(course)
     if "?" in str(course.root) and course.gradebook_file:
         warnings.append(
@@ -126,6 +142,7 @@ def _copy_in(course: Course, names: list[str]) -> None:
         shipped = Assignment(SHIPPED, copy.name)
         shutil.copyfile(shipped.reference, copy.reference)
         shutil.copytree(shipped.folder, copy.folder, ignore=shutil.ignore_patterns("__pycache__"))
+        record_origin(copy, content_of(shipped))
     if not (settings := course.root / "assignments" / "settings.toml").exists():
         shutil.copyfile(SHIPPED / "assignments" / settings.name, settings)
 

@@ -20,7 +20,7 @@ from traitlets import Bool
 
 from ..commands.batch import open_writer
 from ..commands.build import build
-from ..commands.init import upgrade_advice
+from ..commands.init import newer_checks_advice, upgrade_advice
 from ..content.assignment import Assignment
 from ..core.errors import UserError
 from ..core.files import umask
@@ -57,6 +57,8 @@ def _autograde(converter: BaseConverter, course: Course, assignment: Assignment)
         summary = writer.grade(Pool(assignment, sandbox), students, converter.force)
     _run_hook(converter.run_post_convert_hook, converter, folders)
     if advice := upgrade_advice(course, course.root):
+        converter.log.warning(advice)
+    if advice := newer_checks_advice(assignment):
         converter.log.warning(advice)
     converter.log.info("Graded %d of %d submissions", len(summary.graded), len(students))
     for student, reasons in summary.to_look_at.items():
