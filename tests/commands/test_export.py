@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import small_course
 from clustergrade.commands.export import export_marks
 from clustergrade.commands.feedback import export_feedback
 from clustergrade.commands.handout import write_handout
@@ -48,7 +49,7 @@ def members(path):
 
 def test_the_whole_routine_from_the_command_line(course, tmp_path):
     def clustergrade(*words):
-        return run("clustergrade", *words, "--course", course.path, cwd=tmp_path).stdout
+        return small_course.clustergrade(tmp_path, *words, "--course", course.path)
 
     clustergrade("handout", "clustering", "-o", "handout.zip")
     zipfile.ZipFile(tmp_path / "handout.zip").extractall(tmp_path)

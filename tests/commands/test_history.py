@@ -106,7 +106,9 @@ def test_it_lists_everyone_whose_mark_a_regrade_moved(course, capsys):
     mark_by_hand(course, "s1", 1, "Red\x1b[31m\ntext")
     course.edit("assignments/clustering/worksheet.py", '"linkage" points=3', '"linkage" points=6')
     course.rebuild()
-    assert "`clustergrade history clustering` has every one" in course.regrade()
+    moved = course.regrade().partition("Marks that moved")[2].partition("says why")[0]
+    assert "more" not in moved
+    assert "`clustergrade history clustering`" in moved
     show_history(*course.opened, None, None)
     said, _, moved = capsys.readouterr().out.partition("Marks that a regrade moved (9):\n")
     assert f'{WHY}, comment: "Red?[31m text"' in said

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from clustergrade.commands.build import build
+from clustergrade.commands.init import init
 from clustergrade.commands.report import write_report
 from clustergrade.gradebook.tracking import FOUND
 from downloads import CANVAS, CANVAS_SHEET, Lms
@@ -69,7 +70,7 @@ def test_its_results_flags_and_rubrics_can_be_read_before_anything_is_regraded(r
 
 def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
     before = peoples_work(released)
-    run("clustergrade", "init", released.path)
+    init(released.path)
     for name in ("clustering", "hierarchical"):
         course = CourseFolder(released.path, released.sandbox, name)
         assert "Marks that moved" not in course.regrade()

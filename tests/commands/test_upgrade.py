@@ -41,7 +41,9 @@ def test_a_released_course_works_as_it_is_and_is_upgraded_once(tmp_path, sandbox
     course.nbgrader("release_feedback", "clustering", "--student=ann")
     assert list(course.path.glob("exchange/stats101/feedback/*.html"))
     (course.path / "solution").mkdir(0o755)
-    assert DUE in run("clustergrade", "grade", "clustering", cwd=course.path).stderr
+    said = run("clustergrade", "grade", "clustering", cwd=course.path).stderr
+    assert DUE in said
+    assert "ships newer checks for clustering" in said
 
     assert init(course.path) == []
     upgraded = config.read_text(), modes(course)
@@ -94,6 +96,6 @@ def test_another_instructor_can_replace_all_of_a_groupshared_course(course, usua
 
 
 def test_a_gradebook_that_a_question_mark_displaces_is_named_and_private(tmp_path):
-    [warning] = init(tmp_path / "why?not")
+    [warning] = init(tmp_path / "why?not", ["clustering"])
     assert f"the gradebook is {tmp_path}/why." in warning
     assert (tmp_path / "why").stat().st_mode & 0o077 == 0

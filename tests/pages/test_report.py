@@ -50,6 +50,11 @@ def test_the_report(course, page):
         ["65%", "0", f"{correlation:.2f}"]
     )
     expect(page.locator("#mistakes summary").first).to_have_text("2 wrong-inertia 3. Inertia")
+    example = page.locator("#mistakes pre").first
+    assert not example.evaluate("element => element.checkVisibility()")
+    page.emulate_media(media="print")
+    assert example.evaluate("element => element.checkVisibility()")
+    page.emulate_media(media="screen")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#mistakes pre").first).to_be_visible()

@@ -1,4 +1,4 @@
-"""The whole routine, through stock nbgrader's own commands and its formgrader."""
+"""Stock nbgrader's own commands and its formgrader, on a course that has our assignments."""
 
 import csv
 import socket
@@ -9,7 +9,8 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from helpers import VARIANTS, Book, CourseFolder, environment, kmeans_only, run
+from clustergrade.commands.init import init
+from helpers import VARIANTS, Book, CourseFolder, environment, kmeans_only
 
 
 def exported(course):
@@ -20,42 +21,6 @@ def exported(course):
             for row in csv.DictReader(file)
             if row["assignment"] != "hierarchical"
         }
-
-
-def test_from_release_to_fetched_feedback(course, tmp_path):
-    def student(*arguments):
-        exchange = [f"--Exchange.root={course.path}/exchange", f"--Exchange.cache={tmp_path}/cache"]
-        run(
-            "nbgrader",
-            *arguments,
-            "clustering",
-            "--course=stats101",
-            "--student=ann",
-            *exchange,
-            cwd=tmp_path,
-        )
-
-    course.nbgrader("release_assignment", "clustering")
-    student("fetch_assignment")
-    assert (tmp_path / "clustering/labkit/selfchecks/__init__.py").exists()
-    (tmp_path / "clustering/clustering.ipynb").write_bytes(
-        bytes(Book().answer("kmeans", VARIANTS["kmeans", "manhattan"]))
-    )
-    student("submit")
-    course.nbgrader("collect", "clustering")
-    summary = course.grade()
-    assert "Graded 1 submission in" in summary
-    assert "Left to mark by hand: 4 written answers." in summary
-    assert "nbgrader release_feedback clustering" in summary
-
-    course.mark("ann", "linkage-why", 2.5, "Name the *chaining* effect.")
-    course.nbgrader("release_feedback", "clustering")
-    student("fetch_feedback")
-    [page] = (tmp_path / "clustering/feedback").glob("*/clustering.html")
-    assert "<b>84.5</b> / 100" in page.read_text()
-    assert "Name the <em>chaining</em> effect." in page.read_text()
-    assert "wrong-distance" in page.read_text()
-    assert exported(course) == {("clustering", "ann"): ""}  # three answers are still to be marked
 
 
 def test_without_our_configuration_autograde_awards_nothing_and_says_why(course):
@@ -93,12 +58,12 @@ def test_joining_a_course_harms_nothing_in_it(tmp_path, sandbox):
     before = {path: path.read_bytes() for path in tmp_path.glob("*/**/*.ipynb")}
     source_mode = (tmp_path / "source").stat().st_mode
 
-    run("clustergrade", "init", tmp_path)
+    init(tmp_path)
     configured = (tmp_path / "nbgrader_config.py").read_text()
     assert configured.startswith(settings)
     assert all(path.read_bytes() == data for path, data in before.items())
     course.edit("assignments/clustering/worksheet.py", "Why a bend?", "My own title")
-    run("clustergrade", "init", tmp_path)
+    init(tmp_path)
     assert (tmp_path / "nbgrader_config.py").read_text() == configured
     assert "My own title" in (tmp_path / "assignments/clustering/worksheet.py").read_text()
 

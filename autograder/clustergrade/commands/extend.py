@@ -81,9 +81,12 @@ def _read(
 def _student(typed: str, known: KnownStudents) -> str:
     if not (typed := typed.strip()):
         raise UserError("No student is named.")
-    if len(typed) > _MAX_ID or not typed.isprintable():
-        raise UserError(f"{typed[:_MAX_ID]!r} cannot be a student's id.")
-    return known.find(typed) or typed
+    if student := known.find(typed):
+        return student
+    # An extension under somebody's name would be accepted, and then never apply.
+    if len(typed) > _MAX_ID or " " in typed or not typed.isprintable():
+        raise UserError(f"{typed[:_MAX_ID]!r} is not an id; give the one that they hand in under.")
+    return typed
 
 
 def _until(typed: str, zone: str, due: datetime) -> datetime | None:

@@ -14,7 +14,8 @@ _ZONE_NAME = re.compile(r"\(?\b([A-Za-z]{2,}/[A-Za-z_/-]+)\)?$")  # such as Euro
 # Each spelling that dateutil would misread or refuse, and what it is given in its place.
 _RESPELLINGS = [
     (r"(?i)\b(12(:00)? *)?(noon|midday)\b", "12:00"),
-    (r"(?i)\b(UTC|GMT) *(?=[+-]\d)", ""),  # it takes UTC+1 to be an hour behind, as POSIX does
+    (r"(?i)\b(UTC|GMT)\b", "UTC"),
+    (r"UTC *(?=[+-]\d)", ""),  # it takes UTC+1 to be an hour behind, as POSIX does
     (r"(?i)(?<![\d.:])(\d\d?)\.(\d\d)(?= *[ap]m| *$| +[A-Z]{3,4}$)", r"\1:\2"),  # 17.30
 ]
 # Each spelling that people use in two senses, and what to tell them.

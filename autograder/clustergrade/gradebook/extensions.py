@@ -39,12 +39,13 @@ class Extensions:
         granted = db.execute(_SELECT, {"assignment": self._assignment})
         return in_nbgrader | {row.student: row.until for row in granted}
 
-    def grant(
-        self, db: sql.Connection, student: str, until: datetime | None, who: str, why: str
-    ) -> None:
-        """Replace the student's extension or, with None, cancel it. `apply` must follow."""
-        self._replace(db, student, until, who, why)
+    def grant(self, db: sql.Connection, student: str, until: datetime | None) -> Change:
+        """Replace the student's extension or, with None, cancel it.
+
+        The caller then calls `apply`, and records the change together with its effects.
+        """
         self._set_length(db, student, None)
+        return self._replace(db, student, until)
 
     def apply(
         self, db: sql.Connection, marks: Mapping[str, Marks], due: datetime | None, only: str | None
@@ -59,7 +60,7 @@ class Extensions:
             own, length = marks.get(row.student), None
             if own and own.extension != row.length:
                 # Somebody has used nbgrader's API since, and the later decision stands.
-                self._replace(db, row.student, None, *OUTSIDE)
+                self._history.append(db, [self._replace(db, row.student, None)], *OUTSIDE)
                 continue
             if own and due and row.until > due:
                 length = row.until - due
@@ -69,16 +70,14 @@ class Extensions:
                 extended[row.student] = replace(own, extension=length)
         return extended
 
-    def _replace(
-        self, db: sql.Connection, student: str, until: datetime | None, who: str, why: str
-    ) -> None:
+    def _replace(self, db: sql.Connection, student: str, until: datetime | None) -> Change:
         whose = {"assignment": self._assignment, "student": student}
         earlier = db.execute(_SELECT_ONE, whose).first()
         db.execute(table.delete().filter_by(**whose))
         if until:
             db.execute(table.insert(), whose | {"until": until})
         before, after = moment(earlier.until) if earlier else "", moment(until) if until else ""
-        self._history.append(db, [Change(student, "", What.EXTENSION_END, before, after)], who, why)
+        return Change(student, "", What.EXTENSION_END, before, after)
 
     def _set_length(self, db: sql.Connection, student: str, length: timedelta | None) -> None:
         ours = table.update().filter_by(assignment=self._assignment, student=student)

@@ -26,7 +26,7 @@ from . import store, tracking
 from .awaiting import awaits_person
 from .course import Course
 from .extensions import Extensions
-from .history import History, current_user
+from .history import Change, History, current_user
 from .lateness import LatePolicy
 from .nbgrader_tables import as_mark, comments, grades, notebooks, submissions
 from .replaced_answers import keep_replaced_answers
@@ -157,8 +157,8 @@ class MarkStore:
         cause = current_user(), "clustergrade extend"
         with self.transaction() as db:
             for student, until in deadlines.items():
-                with self._recording(db, student, *cause):
-                    self._extensions.grant(db, student, until, *cause)
+                with self._recording(db, student, *cause) as changes:
+                    changes.append(self._extensions.grant(db, student, until))
 
     def granted_extensions(self) -> set[str]:
         """Return the students to whom `extend` gave an extension."""
@@ -210,13 +210,20 @@ class MarkStore:
             self._write_automatic_marks(db, notebook, marks, stored.result, earlier)
 
     @contextmanager
-    def _recording(self, db: sql.Connection, student: str, who: str, why: str) -> Iterator[None]:
-        """Record what the block changes in a student's marks, with any change of their penalty."""
+    def _recording(
+        self, db: sql.Connection, student: str, who: str, why: str
+    ) -> Iterator[list[Change]]:
+        """Record what the block changes in a student's marks, with any change of their penalty.
+
+        The block can add, to the list that it is given, changes that the marks do not show.
+        """
         before = self.update_penalties(db, student).get(student)
-        yield
+        changes: list[Change] = []
+        yield changes
         after = self._with_lateness(db, self._stored_marks(db, student), student).get(student)
         if after:
-            self.history.append(db, tracking.changes_between(before, after), who, why)
+            changes += tracking.changes_between(before, after)
+        self.history.append(db, changes, who, why)
 
     def _write_automatic_marks(
         self,
