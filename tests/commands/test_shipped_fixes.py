@@ -154,6 +154,8 @@ def test_an_edit_follows_a_renamed_file_and_a_clash_is_settled_only_as_asked():
     assert clashes["both.py"] == ["mine    | mine", "shipped | shipped"]
     assert "no longer shipped" in clashes["gone.py"][0]
     assert "You removed it" in clashes["unwanted.py"][0]
+    for data in (b"\0binary", b"caf\xe9\n"):
+        assert "not UTF-8" in merge({"a": b"1\n"}, {"a": data}, {"a": b"2\n"}).clashes["a"][0]
     agreed = {"new/place.py": edited, "own.py": b"\0own"}
     assert merge(before, mine, shipped, "mine").files == agreed | {
         "gone.py": b"b\n",

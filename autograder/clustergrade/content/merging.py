@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import pygit2
+from pygit2 import IndexEntry
 from pygit2.enums import FileMode, MergeFavor
 
 from .origin import Files, differing
@@ -43,8 +44,7 @@ def merge(origin: Files, mine: Files, shipped: Files, prefer: Side | None = None
             if prefer and (winner := own if prefer == "mine" else new):
                 files[winner.path] = repository[winner.id].read_raw()
             elif not prefer and own and new:
-                marked = repository.merge_file_from_index(before, own, new)
-                clashes[paths[0]] = list(_clashing_lines(marked.contents if marked else ""))
+                clashes[paths[0]] = list(_clashing_lines(repository, before, own, new))
             elif not prefer:
                 clashes[paths[0]] = [_NO_LONGER_SHIPPED if own else _REMOVED_BY_INSTRUCTOR]
     return Merged(files, clashes)
@@ -53,12 +53,19 @@ def merge(origin: Files, mine: Files, shipped: Files, prefer: Side | None = None
 def _tree(repository: pygit2.Repository, files: Files) -> pygit2.Oid:
     index = pygit2.Index()
     for path, data in files.items():
-        index.add(pygit2.IndexEntry(path, repository.create_blob(data), FileMode.BLOB))
+        index.add(IndexEntry(path, repository.create_blob(data), FileMode.BLOB))
     return index.write_tree(repository)
 
 
-def _clashing_lines(marked: str) -> Iterator[str]:
-    for own, new in _CLASH.findall(marked):
+def _clashing_lines(
+    repository: pygit2.Repository, before: IndexEntry | None, mine: IndexEntry, shipped: IndexEntry
+) -> Iterator[str]:
+    try:
+        marked = repository.merge_file_from_index(before, mine, shipped)
+    except (UnicodeDecodeError, RuntimeError):  # the second is how it refuses a binary file
+        yield "It is not UTF-8 text, so the lines cannot be shown."
+        return
+    for own, new in _CLASH.findall(marked.contents if marked else ""):
         yield from (f"mine    | {line}" for line in own.splitlines() or ["(removed)"])
         yield from (f"shipped | {line}" for line in new.splitlines() or ["(removed)"])
 
