@@ -21,11 +21,11 @@ def clustergrade(folder, *words):
     return said.getvalue()
 
 
-def add_lab(course, name="lab", due=DUE):
+def add_lab(course, name="lab"):
     clustergrade(course.path, "new", name)
     lab = replace(course, name=name)
     write_notebooks(*lab.opened)
-    set_deadline(lab, due)
+    set_deadline(lab, DUE)
     return lab
 
 

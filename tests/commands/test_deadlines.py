@@ -128,7 +128,7 @@ def test_an_extension_is_a_moment_and_the_last_decision_stands(lab):
     said = extend(lab, "sle", "--until", "2001-06-05 17:00")
     assert "sle (did you mean slee?)" in said
     assert "sle: had it already" in extend(lab, "sle", "--until", "5 June 5pm")
-    extend(lab, "new", "--until", "2001-06-05 17:00")
+    extend(lab, "NEW", "--until", "2001-06-05 17:00")
     lab.hand_in("new", FOUR, "2001-06-05 16:00:00 UTC")
     assert "With an extension, and no work under that id (1): sle" in lab.regrade()
     assert in_nbgrader(lab, "new") == (timedelta(days=4), 0)
@@ -221,12 +221,15 @@ def test_collect_before_the_deadline_goes_by_the_students_own(lab):
 
 
 def test_a_groups_mark_enters_the_total_of_each_member(lab):
-    project = add_lab(lab, "project", due=None)
+    project = add_lab(lab, "project")
+    clustergrade(lab.path, "extend", "project", "slee", "--until", "5 June")
     groups = "Username,Group\naokafor,Team Red\nslee,Team Red\n"
     Lms(project).take({"Team Red/answers.py": SIX["answers.py"], "ann/a.py": b""}, groups)
     assert {row["total"] for row in exported(lab).values()} == {""}
     assert "No total, because of project: not graded since" in lab.said
     project.regrade()
+    [group] = project.scores().keys() - {"ann"}
+    assert "Due 2001-06-05 23:59:59 BST, with your extension" in project.page(group).read_text()
     totals = {id: (row["lab"], row["project"], row["total"]) for id, row in exported(lab).items()}
     assert totals == {"ann": ("4", "", ""), "aokafor": ("6", "6", "60"), "slee": ("4", "6", "50")}
     assert "They count equally" in lab.said

@@ -28,6 +28,7 @@ from ..grading.scores import (
     reasons_to_look,
 )
 from ..intake.folder import fingerprint, read_receipts
+from ..lms.known_students import KnownStudents
 from ..pages.feedback.folder import stamp_of_page
 from ..pages.feedback.page import stamp
 from ..pages.totals import has_any_score
@@ -70,6 +71,7 @@ class Writer:
         progress: Callable[[int, int], None] = lambda *_: None,
     ) -> Summary:
         """Grade the students whose work or checks have changed, or with `force` all of them."""
+        self._match_extensions()
         marks_before = self._refresh_marks(students)
         stored_keys = self._mark_store.keys()
         if force:
@@ -98,7 +100,7 @@ class Writer:
                 summary.to_look_at[student] = reasons
         summary.imported = bool(self._mark_store.imported())
         handed_in = {*students, *marks_before}
-        summary.extended = sorted(self._mark_store.granted_extensions() - handed_in)
+        summary.extended = sorted(self._mark_store.granted_extensions().keys() - handed_in)
         summary.missing = sorted(self._mark_store.enrolled() - handed_in)
         return summary
 
@@ -164,6 +166,20 @@ class Writer:
                 self._mark_store.write(student, flagged, marks.timestamp, stored.result, why)
                 flagged_any = True
         return flagged_any
+
+    def _match_extensions(self) -> None:
+        """Pass on each extension that was granted, before hand-in, under another id of a student's."""
+        if not (granted := self._mark_store.granted_extensions()):
+            return
+        name = self._assignment.name
+        with self._mark_store.engine.connect() as db:
+            known = KnownStudents(db, name, self._course.students(name))
+        for typed, until in granted.items():
+            if (student := known.find(typed)) and student != typed:
+                # A group has the longest of its members' extensions.
+                longest = max(until, self._mark_store.extension_ends().get(student, until))
+                why = f"{typed} hands in as {student}"
+                self._mark_store.extend({typed: None, student: longest}, why)
 
     def _refresh_marks(self, students: list[str]) -> dict[str, Marks]:
         """Return the marks of a lone student or, if there are several, of the whole class."""

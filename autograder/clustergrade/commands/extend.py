@@ -35,7 +35,7 @@ def extend(course: Course, assignment: Assignment, requests: list[Request]) -> N
         wanted = _read(requests, known, zone, due)
         before, earlier = mark_store.refresh_marks(), mark_store.extension_ends()
         changed = {id: until for id, until in wanted.items() if until != earlier.get(id)}
-        mark_store.extend(changed)
+        mark_store.extend(changed, "clustergrade extend")
         after = mark_store.refresh_marks()
         writer = Writer(course, assignment, mark_store)
         writer.redraw([student for student in changed if student in after])

@@ -6,7 +6,6 @@ from typing import Literal
 
 from ..kit.runtime.questions import Outcome, fraction
 from .flags import Flag
-from .times import duration
 
 # Used as a question id for the code in a script that could not be assigned to any question.
 UNPLACED = ""
@@ -209,16 +208,15 @@ class Marks:
     deadline: datetime | None = None  # the student's own, so it includes any extension
     extension: timedelta | None = None
     further_marks_count: bool = True  # False if the late penalty would take them all
-    is_late: bool = False  # `seconds_late` is 0 if only the LMS says so, and not by how much
+    # How late, in the words that every page and export uses. It may be all that an LMS has said,
+    # and then `seconds_late` is 0.
+    lateness: str = ""
     late_rule: str = ""  # a sentence on how the penalty comes about
     zone: str = ""  # the course's, in which these times are shown
 
     @property
-    def lateness(self) -> str:
-        """How late the work is, in the words that every page and export uses."""
-        if not self.is_late:
-            return ""
-        return duration(self.seconds_late) if self.seconds_late else "says the LMS"
+    def is_late(self) -> bool:
+        return bool(self.lateness)
 
     @property
     def earned(self) -> float:

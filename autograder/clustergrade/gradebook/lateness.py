@@ -11,6 +11,7 @@ from ..content.rubrics import Late
 from ..core.errors import UserError
 from ..core.notices import count
 from ..core.records import Marks
+from ..core.times import duration
 from .course import CONFIG_FILE, QUIET, Course
 
 
@@ -36,7 +37,8 @@ class LatePolicy:
         deadline = due + (marks.extension or timedelta()) if due else None
         marks = replace(marks, deadline=deadline, penalty=None, zone=self._settings.timezone)
         if deadline is None or marks.timestamp is None:
-            return replace(marks, is_late=lms_says_late and not marks.extension)
+            is_late = lms_says_late and not marks.extension
+            return replace(marks, lateness="says the LMS" if is_late else "")
         if marks.timestamp <= deadline:
             return marks
         late_by = marks.timestamp - deadline
@@ -44,7 +46,7 @@ class LatePolicy:
         at_best = self._points - (self._penalty(marks.student, self._points, late_by) or 0)
         return replace(
             marks,
-            is_late=True,
+            lateness=duration(late_by.total_seconds()),
             seconds_late=late_by.total_seconds(),
             penalty=penalty,
             late_rule=self._share_lost(late_by)[1],

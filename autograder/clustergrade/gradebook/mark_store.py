@@ -152,18 +152,18 @@ class MarkStore:
         results = {student: store.decode_result(row.result) for student, row in rows.items() if row}
         return {student: marks[student] for student in results}, results
 
-    def extend(self, deadlines: Mapping[str, datetime | None]) -> None:
+    def extend(self, deadlines: Mapping[str, datetime | None], why: str) -> None:
         """Give each student their own deadline or, with None, the class's again."""
-        cause = current_user(), "clustergrade extend"
+        cause = current_user(), why
         with self.transaction() as db:
             for student, until in deadlines.items():
                 with self._recording(db, student, *cause) as changes:
                     changes.append(self._extensions.grant(db, student, until))
 
-    def granted_extensions(self) -> set[str]:
-        """Return the students to whom `extend` gave an extension."""
+    def granted_extensions(self) -> dict[str, datetime]:
+        """Like `extension_ends`, but with only those that `extend` gave, so it reads no marks."""
         with self.engine.connect() as db:
-            return set(self._extensions.ends(db, {}))
+            return self._extensions.ends(db, {})
 
     def extension_ends(self) -> dict[str, datetime]:
         """Return the deadline of each student who has an extension, handed in or not."""
