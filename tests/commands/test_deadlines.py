@@ -193,7 +193,7 @@ def test_no_route_sends_feedback_while_an_extension_runs(lab):
     assert (lab.path / "lab-feedback/ann.html").exists()
     with lab.gradebook() as gradebook:
         gradebook.grant_extension("lab", "ann", weeks=10_000)
-    assert "stays with them: aokafor" in extend(lab, "aokafor", "--until", "1 June 2999")
+    assert "so check: aokafor" in extend(lab, "aokafor", "--until", "1 June 2999")
     said = clustergrade(lab.path, "feedback", "lab")
     assert "still running; run this again after it (2):\n  ann, until" in said
     assert not (lab.path / "lab-feedback/ann.html").exists()

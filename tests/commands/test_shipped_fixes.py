@@ -103,21 +103,29 @@ def test_a_worksheet_that_is_out_gets_the_checks_and_no_mark_moves_unseen(lab, o
 
 
 def test_an_interrupted_upgrade_stops_grading_until_it_is_finished(lab, upgrade, monkeypatch):
-    def killed(*_):
+    def killed(root, _before, after):
+        (root / REFERENCE).write_bytes(after[REFERENCE])
         raise KeyboardInterrupt
 
+    # As in a course that recorded no version, the origin has to be recognised.
+    with zipfile.ZipFile(record := lab.path / "assignments/lab" / origin.RECORD) as archive:
+        earlier = {name: archive.read(name) for name in archive.namelist()}
+    monkeypatch.setattr(origin, "_unrecorded", lambda _: [earlier])
+    record.unlink()
     before = files(lab)
     assert "this is a dry run" in upgrade(dry_run=True)
     assert files(lab) == before
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(command, "record_origin", killed)
+        patch.setattr(command, "write_changes", killed)
         upgrade()
+    assert record.exists()
     with pytest.raises(UserError, match="upgrade was interrupted"):
         lab.regrade()
     upgrade(unreleased=True)
     released = (lab.path / "release/lab/lab.ipynb").read_text()
     assert "the largest value" in released
     assert "My own title" in released
+    assert (lab.path / "assignments/lab/added.md").exists()
     assert "has all the shipped fixes" in upgrade()
     assert "Graded 0" in lab.regrade()
 

@@ -125,5 +125,7 @@ def _remarks(
         if advice := upgrade_advice(course, course.root):
             remarks.append(advice)
     if has_page := [student for student in running if student in graded]:
-        remarks.append(f"Any that was sent already stays with them: {', '.join(has_page)}.")
+        remarks.append(
+            f"A page that was sent earlier cannot be recalled, so check: {', '.join(has_page)}."
+        )
     return remarks

@@ -54,7 +54,9 @@ def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> No
     unmarked = sum(marks.questions[id].score is None for marks in marked for id in prose)
     say(f"Left to mark by hand: {count(unmarked, 'written answer') if unmarked else 'nothing'}.")
     if summary.imported or not HAS_EXCHANGE:
-        release = "`clustergrade export` and `clustergrade feedback`"
+        release = (
+            f"`clustergrade export {assignment.name}` and `clustergrade feedback {assignment.name}`"
+        )
     else:
         release = f"`nbgrader release_feedback {assignment.name}`"
     if unmarked or summary.to_look_at:

@@ -49,7 +49,8 @@ class Plan:
 
     before: Files
     after: Files
-    origin: Files  # what the next upgrade will merge from
+    origin: Files  # what this upgrade merges from
+    next_origin: Files
     held_back: list[str]  # the diff of the shipped questions that are not taken
 
 
@@ -84,9 +85,9 @@ def _upgrade(course: Course, assignment: Assignment, shipped: Assignment, option
     if plan.before == plan.after and not unfinished_marker(assignment).exists():
         say(f"{name} has all the shipped {'checks' if plan.held_back else 'fixes'}.", "bold")
         _show_held_back(name, plan, in_full=options.dry_run)
-        if not options.dry_run and (plan.origin != origin.files or not origin.version):
+        if not options.dry_run and (plan.next_origin != plan.origin or not origin.version):
             with course.lock():
-                record_origin(assignment, plan.origin)
+                record_origin(assignment, plan.next_origin)
         return
     _show_changes(name, plan, in_full=options.dry_run)
     _show_held_back(name, plan, in_full=True)
@@ -124,7 +125,7 @@ def plan_upgrade(
             "either way, and the backup has all of yours.",
         )
     held_back = list(itertools.chain(*diff(offered, newest).values()))
-    return Plan(before, merged.files, offered, held_back)
+    return Plan(before, merged.files, origin.files, offered, held_back)
 
 
 def _refuse_if_out(course: Course, name: str) -> None:
@@ -187,14 +188,16 @@ def _try_out(
 
 
 def _apply(course: Course, assignment: Assignment, plan: Plan, rebuild: bool) -> Path:
-    """Return the backup. The record is written last, so that an interrupted run can be repeated."""
+    """Return the backup. The record moves on last, so that an interrupted run can be repeated."""
     with course.lock():
         if edited := differing(content_of(assignment), plan.before):
             raise UserError(f"{edited[0]} changed while the upgrade was being tried; run it again.")
         backup = _back_up(course, assignment, plan)
+        # A course may have no record yet, and its origin could not be told from a mix of files.
+        record_origin(assignment, plan.origin)
         write_file(unfinished_marker(assignment), b"")
         write_changes(course.root, plan.before, plan.after)
-        record_origin(assignment, plan.origin)
+        record_origin(assignment, plan.next_origin)
     if rebuild:  # this takes the lock itself
         write_notebooks(course, Assignment(course.root, assignment.name))
     unfinished_marker(assignment).unlink(missing_ok=True)
