@@ -10,8 +10,6 @@ import tarfile
 from clustergrade.content.loading import CONTENT_FOLDERS
 from clustergrade.content.origin import UNRECORDED
 
-FIRST_RELEASE = "acf78bb"
-
 
 def git(*arguments: str) -> bytes:
     return subprocess.run(["git", *arguments], check=True, capture_output=True).stdout
@@ -19,9 +17,9 @@ def git(*arguments: str) -> bytes:
 
 added = git("log", "--diff-filter=A", "--format=%h", "--", str(UNRECORDED)).decode().split()
 last = added[-1] if added else "HEAD"
-later = git("log", "--reverse", "--format=%h", f"{FIRST_RELEASE}..{last}", "--", *CONTENT_FOLDERS)
+commits = git("log", "--reverse", "--format=%h", last, "--", *CONTENT_FOLDERS)
 with tarfile.open(UNRECORDED, "w:xz") as packed:
-    for commit in [FIRST_RELEASE, *later.decode().split()]:
+    for commit in commits.decode().split():
         with tarfile.open(fileobj=io.BytesIO(git("archive", commit, *CONTENT_FOLDERS))) as version:
             for member in version:
                 if member.isfile():
