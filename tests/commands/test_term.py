@@ -49,7 +49,7 @@ def test_a_whole_term(course, tmp_path):
     lab = add_lab(course)
 
     # Hand out.
-    set_deadline(course, "2999-03-01 22:00 UTC")
+    set_deadline(course, "2999-03-01 17:00 America/New_York")
     nbgrader("release_assignment")
     assert "Not known yet" in ours("extend", "clustering", "bob", "--until", "2999-03-08 5pm")
     wrong = Book().answer("kmeans", VARIANTS["kmeans", "manhattan"])

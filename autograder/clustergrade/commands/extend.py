@@ -28,7 +28,7 @@ def extend(course: Course, assignment: Assignment, requests: list[Request]) -> N
         if (due := mark_store.due) is None:
             raise UserError(
                 f"{name} has no deadline to extend; set one first, as in "
-                f'`nbgrader db assignment add {name} --duedate "2027-03-01 17:00 UTC"`.'
+                f'`nbgrader db assignment add {name} --duedate "2027-03-01 17:00 {zone or "UTC"}"`.'
             )
         with mark_store.engine.connect() as db:
             known = KnownStudents(db, name, course.students(name))
@@ -55,7 +55,8 @@ def extend(course: Course, assignment: Assignment, requests: list[Request]) -> N
             notices.add(heading, f"{student} (did you mean {close[0]}?)" if close else student)
         if student in before:
             _note_effect(before[student], after[student], notices)
-    notices.headline = f"Changed {count(len(changed), 'deadline')} for {name}."
+    done = f"Changed {count(len(changed), 'deadline')} for {name}"
+    notices.headline = f"{done}, which the class hands in by {moment(due, zone)}."
     notices.remarks += _remarks(course, changed, after, zone)
     return notices
 
