@@ -116,7 +116,7 @@ def inertia(X, centroids, labels):
 # | Share | What must hold |
 # |---|---|
 # | 10% | It returns `k` centroids and then a label for each row, and leaves `X` unchanged |
-# | 30% | It settles: each centroid is its cluster's mean, each point has the nearest centroid, and most runs use all `k` clusters |
+# | 30% | It settles: each centroid is its cluster's mean, each point has the nearest centroid, and most runs use all `k` clusters. One right step of the two earns a third of this |
 # | 20% | It settles on every run, even one that takes 90 rounds |
 # | 10% | It works for any `k`, and for any number of rows and columns |
 # | 10% | It survives an empty cluster, and still returns `k` finite centroids |

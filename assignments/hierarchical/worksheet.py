@@ -296,7 +296,7 @@ from labkit import split_by_poles
 # %% [markdown]
 # {{ heading }}
 #
-# Carry out those three steps.
+# Carry out those three steps. What is marked is the split, so either side of it will do.
 
 
 # %% question="splinter" points=7 title="The splinter group"

@@ -168,6 +168,37 @@ def test_a_slip_in_a_function_that_another_calls_costs_once(marked):
     assert "cost you marks in Question 1 costs none here" in said
 
 
+def test_a_caller_of_an_answer_that_no_edit_mends_goes_to_a_person(marked, monkeypatch):
+    monkeypatch.setattr("clustergrade.grading.edits.mending.BUDGET", 50_000)
+    own_step = "((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)"
+    assign = "def assign_labels(X, centroids):\n    return []"
+    caller = slipped("kmeans", (own_step, "assign_labels(X, centroids)"))
+    flags = marked(assign=assign, kmeans=caller).questions["kmeans"].flags
+    assert [(flag.reason, flag.facts) for flag in flags] == [
+        ("calls_a_wrong_answer", ("assign_labels",))
+    ]
+    assert (
+        not marked(assign=assign, kmeans=VARIANTS["kmeans", "one-pass"]).questions["kmeans"].flags
+    )
+
+
+def test_a_value_that_is_never_collected(marked):
+    source = "def cluster_means(X, labels, k):\n    means = []\n    for j in range(k):\n        mean = X[labels == j].mean(axis=0)\n    return means"
+    [edit] = marked(means=source).questions["means"].edits
+    assert edit.now == "        means.append(mean)\n    return means"
+
+
+def test_one_body_pasted_into_every_function_earns_only_where_it_is_right(marked):
+    names = ("single", "complete", "average", "centroid")
+    source = "\n".join(
+        f"def {name}_distance(A, B):\n    return cdist(A, B).min()" for name in names
+    )
+    assert (
+        marked(HIERARCHICAL, cluster_distances=source).questions["cluster-distances"].fraction
+        == 0.25
+    )
+
+
 def test_each_function_of_a_question_keeps_its_own_share(marked):
     source = HIERARCHICAL.solved["cluster-distances"]
     assert source.count(".max()") == 1

@@ -57,7 +57,8 @@ def curve_is_real(student: Student, data: str) -> None:
         drawn = []
         with suppress(Fault):
             drawn = [each for _, each in elbows.plotted_curves(student, data)]
-        if all(unreachable_ks(each, data) for each in drawn):
+        has_a_real_plot = any(not unreachable_ks(each, data) for each in drawn)
+        if not (has_a_real_plot or elbows.plots_a_slipped_list(student, data)):
             raise fault
         return
     _require_reachable(curve, data, allowed=len(curve.ks) // 5)

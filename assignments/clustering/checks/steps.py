@@ -55,9 +55,16 @@ step(
     "assign", assign_labels, fault="wrong-distance", hint=hint, mistakes=slips, picture=draw_labels
 )
 
+
+def totals(X: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    """These are each cluster's totals, and not yet its means."""
+    return cluster_means(X, labels, k) * np.bincount(labels)[:, None]
+
+
+slips = [Mistake(totals, "wrong-centre", credit=0.5)]
 as_means: dict[str, Any] = {"within": 1e-3, "picture": draw_means}
 hint = "Work one small cluster by hand, and compare it column by column."
-step("means", cluster_means, fault="wrong-centre", hint=hint, **as_means)
+step("means", cluster_means, fault="wrong-centre", hint=hint, mistakes=slips, **as_means)
 hint = "An array made from X has X's dtype, and an integer array rounds what it stores."
 as_means |= {"forbidden": ANY_CLUSTERING, "fault": "integer-centroids", "hint": hint}
 function("means", cluster_means, integers, on="integers", edge=True, **as_means)
@@ -69,5 +76,5 @@ def ignores_labels(X: np.ndarray, centroids: np.ndarray, _: np.ndarray) -> float
 
 
 hint = "Read the formula again: what is squared, which centroid is used, and is it a total?"
-slips = [Mistake(ignores_labels, "wrong-inertia")]
+slips = [Mistake(ignores_labels, "wrong-inertia", credit=0.5)]
 step("inertia", inertia, tolerance=1e-4, fault="wrong-inertia", hint=hint, mistakes=slips)

@@ -15,6 +15,7 @@ from scipy.spatial.distance import cdist
 from clustergrade.kit import Fault, Skipped, Student, answers, declare
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.judges import Mixture
+from clustergrade.kit.plain import as_array
 from reference import clustering as reference
 
 from ..selfchecks import models
@@ -186,6 +187,10 @@ def _is_their_difference(student: Student, given: float) -> bool:
 
 
 def _is_their_weight(student: Student, given: float) -> bool:
+    with suppress(Fault):  # a mistake in their own mixture has been charged for
+        own = as_array(student.value("mixture.weights_"))
+        if own is not None and own.size > 1 and abs(own.max() - given) < 0.0051:
+            return True
     return any(abs(mixture.weights.max() - given) < 0.0051 for mixture in _mixtures(student))
 
 

@@ -86,6 +86,20 @@ def listed_curve(student: Student, data: str) -> Curve:
     raise Fault("wrong-inertia", seen, f"Is that the inertia itself? {RELOAD}")
 
 
+def plots_a_slipped_list(student: Student, data: str) -> bool:
+    """Whether the list comes from real fits with one known slip, and is drawn against k as it is."""
+    with suppress(Fault):
+        values, X = inertias_of(student, data)[: len(KS)], DATA[data]
+        total = total_scatter(X)
+        # The score, a mean or a root for the inertia; scaled data; the other data set.
+        firsts = [-total, total / len(X), total**0.5, X.size, *map(total_scatter, DATA.values())]
+        has_one_k = np.ptp(values) < 0.5 * values.min() and values[0] % 1 and values[0] < total
+        if len(values) == len(KS) and (has_one_k or np.isclose(values[0], firsts, rtol=1e-3).any()):
+            drawn = (each for panel in student.panels() for each in curves(panel))
+            return any(len(x) == len(KS) and np.allclose([x, y], [KS, values]) for x, y in drawn)
+    return False
+
+
 def plotted_curves(student: Student, data: str) -> Iterator[tuple[np.ndarray, Curve]]:
     """Each curve of these data's inertias that is drawn, with its places on the horizontal axis."""
     for panel in student.panels():
@@ -108,6 +122,8 @@ def curve_is_plotted(student: Student, data: str) -> None:
     listed = None
     with suppress(Fault):
         listed = listed_curve(student, data)
+    if listed is None and plots_a_slipped_list(student, data):
+        return
     drawn = [(x, each) for x, each in plotted_curves(student, data) if each.is_like(listed or each)]
     if placed := [curve for x, curve in drawn if np.allclose(x, curve.ks)]:
         return max(placed, key=lambda curve: curve.credit).require_all_ks()

@@ -82,8 +82,16 @@ def settles_on_a_fixed_point(student: Student) -> None:
         _require_all_clusters_used(student, judged)
         found.limit = found.limit or _only_two_columns(student, 5) or _only_two_columns(student, 1)
     except Fault as fault:
-        fault.credit = 0.5  # it does at least follow its arguments
+        fault.credit = 0.5 if _has_one_step_right(found) else 0.0
         raise
+
+
+def _has_one_step_right(found: Findings) -> bool:
+    """Whether most runs that made several clusters end with true means, or with nearest labels."""
+    trials = [found.opening, *found.trials]
+    steps = [trial.step for trial in trials if trial.step and trial.clusters_used > 1]
+    right = sum(not (len(step.off_centre) and len(step.misplaced)) for step in steps)
+    return right > len(trials) / 2
 
 
 def _limit(student: Student) -> Fault | None:

@@ -23,10 +23,10 @@ gmm = Question("gmm")
 METHODS = ("single", "average", "complete", "centroid")
 
 
-def predictions(student: Student, model: str) -> np.ndarray:
+def predictions(student: Student, model: str, X: np.ndarray = IRIS) -> np.ndarray:
     """The label that one of the student's models gives each flower."""
     try:
-        labels = as_array(student.call(f"{model}.predict", IRIS).value)
+        labels = as_array(student.call(f"{model}.predict", X).value)
     except Failed as failure:
         if failure.kind == "ValueError":
             raise Fault(
@@ -182,7 +182,11 @@ def each_tree_is_drawn(student: Student) -> None:
 
 def mixture_of(student: Student) -> Mixture:
     predictions(student, "mixture")
-    if (components := student.value("mixture.n_components")) != 3:
+    try:
+        components = student.value("mixture.n_components")
+    except Failed:
+        raise Fault("not-fitted", "`mixture` is another kind of model than a mixture.") from None
+    if components != 3:
         seen = f"`mixture` has {describe(components)} components, not three."
         raise Fault("wrong-k", seen, "What is its `n_components`?")
     if student.value("mixture.covariance_type") != "full":

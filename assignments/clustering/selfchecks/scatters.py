@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from itertools import combinations
 
 import numpy as np
 
@@ -22,6 +23,9 @@ iris_grid = Question("iris-grid")
 gmm_scatter = Question("gmm-scatter", later="whether each flower has its component's colour")
 
 Colouring = Callable[[Scatter], bool]
+_SCALED = (IRIS - IRIS.mean(axis=0)) / IRIS.std(axis=0)
+# What a model may have been fitted to: iris as it is or, by mistake, scaled or two of its columns.
+_VIEWS = [IRIS, _SCALED, *(IRIS[:, pair] for pair in combinations(range(4), 2))]
 
 
 @dataclass(frozen=True)
@@ -105,26 +109,35 @@ def _require_centroids(plotted: Plotted) -> None:
 
 def own_model(student: Student, name: str) -> Colouring:
     """Follows the student's own model, so that a mistake in it is not charged twice."""
-    with suppress(Fault):
-        labels = predictions(student, name)
-        if len(set(labels)) > 1 and not same_partition(labels, SPECIES):
-            return lambda scatter: scatter.shows(labels)
-    return lambda _: False
+
+    @cache
+    def labels_from(view: int) -> np.ndarray | None:
+        with suppress(Fault):
+            labels = predictions(student, name, _VIEWS[view])
+            if len(set(labels)) > 1 and not same_partition(labels, SPECIES):
+                return labels
+        return None
+
+    def shows_its_labels(scatter: Scatter) -> bool:
+        views = map(labels_from, range(len(_VIEWS)))
+        return any(labels is not None and scatter.shows(labels) for labels in views)
+
+    return shows_its_labels
 
 
 def like_k_means(scatter: Scatter) -> bool:
-    """k-means, but on scaled data, on the two columns that are drawn, or with another k."""
+    """k-means, but on scaled data, on two of the columns, or with another k."""
     return shows_other_k_means(scatter, IRIS, 3)
 
 
 def like_a_mixture(scatter: Scatter) -> bool:
     """Three groups that hang together, as another mixture gives, but not those of k-means."""
-    for labels in scatter.groupings(3):
+    for labels in [*scatter.groupings(3), *scatter.blends(3)]:
         known = labels >= 0
-        X = IRIS[known][:, list(scatter.columns)]
-        means = lloyd_step(X, np.zeros((3, 2)), labels[known]).means
-        if len(lloyd_step(X, means, labels[known]).misplaced) < 0.3 * len(X):
-            return not shows_k_means(scatter, IRIS, 3)
+        for X in IRIS[known], IRIS[known][:, list(scatter.columns)]:
+            means = lloyd_step(X, X[:3], labels[known]).means
+            if len(lloyd_step(X, means, labels[known]).misplaced) < 0.25 * len(X):
+                return not shows_k_means(scatter, IRIS, 3)
     return False
 
 

@@ -135,9 +135,7 @@ def _judge(*pair: Any, k: int, X: np.ndarray) -> LloydStep:
         )
     if centroids.squeeze().shape != np.empty((k, X.shape[1])).squeeze().shape:
         seen = f"`kmeans` returned centroids of shape {centroids.shape}."
-        raise Fault(
-            "no-result", seen, "There is a row for each cluster, as wide as X. Check `axis`."
-        )
+        raise Fault("no-result", seen, "There is a row for each cluster, as wide as X.")
     if not np.isfinite(centroids).all():
         raise Fault("no-result", "`kmeans` returned a centroid that is NaN or infinite.")
     # Clusters may be numbered from 0 or from 1.

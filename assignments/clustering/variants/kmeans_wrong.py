@@ -342,7 +342,7 @@ def kmeans(k, X):
     return centroids, labels
 
 
-# %% question="kmeans" name="one-big-cluster" faults="degenerate" at_most=0.4
+# %% question="kmeans" name="one-big-cluster" faults="degenerate" at_most=0.1
 def kmeans(k, X):
     centroids = np.full((k, X.shape[1]), 1e9)
     centroids[0] = X.mean(axis=0)

@@ -242,3 +242,28 @@ labels = GaussianMixture(3, covariance_type="diag", random_state=0).fit_predict(
 for pair in X[:, :2], X[:, 2:]:
     plt.figure()
     plt.scatter(*pair.T, c=labels)
+
+# %% question="blobs-elbow" name="scores" faults="wrong-inertia" at_least=0.5 at_most=0.5
+blobs_inertias = [KMeans(k).fit(X).score(X) for k in range(1, 11)]
+plt.plot(range(1, 11), blobs_inertias)
+
+# %% question="blobs-elbow" name="typed-in" faults="fixed-k" at_most=0
+blobs_inertias = [100] * 10
+plt.plot(range(1, 11), blobs_inertias)
+
+# %% question="iris-scatter" name="own-model-of-two-columns"
+iris_model = KMeans(3, n_init=10).fit(X[:, :2])
+for pair in X[:, :2], X[:, 2:]:
+    plt.figure()
+    plt.scatter(*pair.T, c=iris_model.labels_)
+
+# %% question="gmm-scatter" name="blended" faults="wrong-colours" at_least=0.5 at_most=0.5
+shares = GaussianMixture(3, n_init=3, random_state=0).fit(X).predict_proba(X).clip(0, 1)
+for pair in X[:, :2], X[:, 2:]:
+    plt.figure()
+    plt.scatter(*pair.T, c=shares)
+
+# %% question="gmm-scatter" name="by-petal-length" faults="wrong-colours" at_most=0
+for pair in X[:, :2], X[:, 2:]:
+    plt.figure()
+    plt.scatter(*pair.T, c=X[:, 2])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -32,7 +33,24 @@ def winner(data: str, method: str) -> int:
     return suggest_k(DATA[data], tree(data, method), 3, 6).best_k
 
 
-declare.answer("cereal-vote", "raw_k", winner("raw", "single"), hint=SAME_X)
+def _other_tree(student: Student) -> tuple[str, str] | None:
+    """The data and the method of the boxed dendrogram, if it is a tree of the cereals at all."""
+    with suppress(Fault):
+        panels = cereals.boxed_trees(student)
+        for data, method in product(("raw", "scaled"), (*METHODS, "ward")):
+            if any(shows_tree(panel, tree(data, method)) for panel in panels):
+                return data, method
+    return None
+
+
+def _wins_for_their_tree(student: Student, k: float) -> bool:
+    """A wrong tree is charged once, with the boxes."""
+    theirs = _other_tree(student)
+    return theirs is not None and k == winner(*theirs)
+
+
+key_k = winner("raw", "single")
+declare.answer("cereal-vote", "raw_k", key_k, hint=SAME_X, accept=_wins_for_their_tree)
 
 
 @cereals.cereal_vote.check()
@@ -45,7 +63,9 @@ def boxes_hold_the_clusters(student: Student) -> None:
     panels = [panel for panel in cereals.boxed_trees(student) if shows_tree(panel, Z)]
     if not panels:
         seen = "The boxed dendrogram is not the single-linkage tree of the unscaled data."
-        raise Fault("wrong-tree", seen, cereals.AS_GIVEN)
+        data, method = _other_tree(student) or ("", "single")
+        hint = f"It is the tree of {method} linkage." if data == "raw" else cereals.AS_GIVEN
+        raise Fault("wrong-tree", seen, hint)
     sizes = np.bincount(cut_tree(Z, max(k, 2)))
     if all(sorted(boxed_leaves(panel)) != sorted(sizes) for panel in panels):
         raise Fault("wrong-boxes", f"The boxes do not each hold one of the {k} clusters.")
@@ -66,8 +86,19 @@ def integers(rng: np.random.Generator) -> Iterator[np.ndarray]:
     yield rng.integers(0, [1000, 100, 30], (12, 3))
 
 
-mistakes = []
+def only_centred(X: np.ndarray) -> np.ndarray:
+    """Each column has mean 0 now, but still has its own spread."""
+    return np.array(X - X.mean(axis=0))
+
+
+def only_divided(X: np.ndarray, ddof: int) -> np.ndarray:
+    return np.array(X / X.std(axis=0, ddof=ddof))
+
+
+mistakes = [Mistake(only_centred, "wrong-scaling", credit=0.5)]
 for ddof in (0, 1):
+    hint = "Each column has deviation 1 now, but not mean 0."
+    mistakes.append(Mistake(partial(only_divided, ddof=ddof), "wrong-scaling", hint, credit=0.5))
     rows, table = partial(zscore, axis=1, ddof=ddof), partial(zscore, axis=None, ddof=ddof)
     mistakes.append(Mistake(rows, "rows-scaled", "That scales each row. Check `axis`."))
     mistakes.append(Mistake(table, "table-scaled", "Each column needs its own mean and deviation."))
@@ -154,7 +185,11 @@ def table_crosses_single_and_complete(student: Student) -> None:
             winners[0] | cereals.winners_given(student, "voted_k")
         )  # a wrong winner is charged once
     tables = (
-        contingency_matrix(*(cut_tree(tree("scaled", m), ks[m]) for m in pair)) for ks in winners
+        contingency_matrix(*(cut_tree(tree(data, m), ks[m]) for m in pair))
+        for data in ("scaled", "raw")
+        for ks in winners
+        # So is the use of the unscaled data, if the winners show that too.
+        if data == "scaled" or ks == {m: winner("raw", m) for m in METHODS}
     )
     if all(_shape_of(counts) != _shape_of(table) for table in tables):
         seen = "`cross_table` is not single against complete linkage on the scaled data."

@@ -45,7 +45,7 @@ for method, distance in DISTANCES.items():
         mistakes.append(
             Mistake(DISTANCES[other], "wrong-linkage", f"That is the {other} distance.")
         )
-    hint = "Work a small case with two columns by hand. Check each `axis`."
+    hint = "Work a small case with two columns by hand, and compare each step."
     require = partial(declare.function, "cluster-distances", distance, forbidden=ANY_CLUSTERING)
     require = partial(require, mistakes=mistakes, fault="wrong-distance", hint=hint)
     require(apart, on="clusters that lie apart", weight=3)

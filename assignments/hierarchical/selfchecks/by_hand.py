@@ -78,10 +78,10 @@ def merges_given(student: Student, variable: str) -> list[Merge]:
         written = " ".join(part for part in parts if isinstance(part, str))
         heights += [float(top) / float(bottom or 1) for top, bottom in re.findall(_NUMBER, written)]
         cluster = frozenset(_letters(parts))
-        if len(heights) != 1 or len(cluster) < 2 or not cluster <= set(OBJECTS):
+        if len(heights) > 1 or len(cluster) < 2 or not cluster <= set(OBJECTS):
             seen = f"Merge {number} of `{variable}` is not two or more of A to E, and one height."
             raise Fault("wrong-form", seen, _AS_MERGES)
-        merges.append((cluster, heights[0]))
+        merges.append((cluster, heights[0] if heights else np.nan))
     return merges
 
 
@@ -89,6 +89,8 @@ def merges_of(student: Student, variable: str) -> list[Merge]:
     merges = merges_given(student, variable)
     if len(merges) < len(OBJECTS) - 1:
         raise Fault("wrong-form", f"`{variable}` has {len(merges)} of the four merges.")
+    if any(np.isnan(height) for _, height in merges):
+        raise Fault("wrong-form", f"A merge of `{variable}` has no height.", _AS_MERGES)
     if not any(cluster == set(OBJECTS) for cluster, _ in merges):
         raise Fault("wrong-form", f"No merge of `{variable}` holds all five objects.", _AS_MERGES)
     return merges

@@ -84,6 +84,8 @@ def dendrogram_has_the_brands(student: Student) -> None:
     if not has_brands:
         seen = "The leaves do not carry their own brands."
         hint = "`labels` takes the brands in the table's order, and the plot reorders them itself."
+        if not any(set(leaf_labels(each)) & set(BRANDS) for each in panels):
+            seen, hint = "The leaves do not show the brands.", "The plot takes them as `labels`."
         raise Fault("wrong-labels", seen, hint, credit=0.5)
 
 

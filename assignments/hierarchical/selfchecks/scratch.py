@@ -1,6 +1,7 @@
 """Agglomerative clustering."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -35,7 +36,10 @@ class Run:
 
 
 def tree_of(student: Student, X: np.ndarray, method: str) -> np.ndarray:
-    return returned_array(student, "agglomerative", (len(X) - 1, 4), X, method)
+    """A matrix that lacks the sizes gets zeros for them, so that the rest can earn its share."""
+    columns = student.notes.get("columns", 4)
+    Z = returned_array(student, "agglomerative", (len(X) - 1, columns), X, method)
+    return np.pad(Z, [(0, 0), (0, 4 - columns)])
 
 
 def _runs(student: Student, method: str) -> Iterator[Run]:
@@ -53,7 +57,7 @@ def _require_right(student: Student, X: np.ndarray, method: str, columns: slice)
 
 @agglomerative.check(gate=True, weight=0)
 def returns_a_matrix(student: Student) -> None:
-    """Your own code returns n - 1 rows of four numbers."""
+    """Your own code returns a row of numbers for each merge."""
     student.notes["runs"], faults = [], []
     for method in METHODS:
         X = student.rng.uniform(0, 100, (5, 2))
@@ -65,6 +69,10 @@ def returns_a_matrix(student: Student) -> None:
             if fault.id in ("timeout", "library-call", "changes-input"):
                 raise
             faults.append(fault)
+    with suppress(Fault):
+        returned_array(student, "agglomerative", (len(X) - 1, 3), X, METHODS[0])
+        student.notes["columns"] = 3
+        return
     raise faults[0]
 
 
@@ -137,7 +145,10 @@ def clusters_are_numbered(student: Student) -> None:
 @agglomerative.check()
 def sizes_count_points(student: Student) -> None:
     """The last column counts the new cluster's points."""
-    for run in judged_runs(student):
+    runs = judged_runs(student)
+    if student.notes.get("columns") == 3:
+        raise Fault("wrong-sizes", "The rows have no fourth column, for the new cluster's size.")
+    for run in runs:
         if len(rows := np.flatnonzero(run.Z[:, 3] != run.expected[:, 3])):
             found, right = run.Z[rows[0], 3], run.expected[rows[0], 3]
             seen = (

@@ -99,3 +99,7 @@ single_merges = [("CD", 12), ("CDE", 15), ("BCDE", 16)]
 # %% question="read-a-tree" name="leaves-out-the-lone-one" faults="wrong-form wrong-answer" at_least=0.6 at_most=0.6
 student_id = "demo-ben"
 groups = ["AC", "BDH", "FG"]
+
+# %% question="single-by-hand" name="no-heights" faults="wrong-form wrong-merge" at_least=0.5 at_most=0.5
+student_id = "demo-ben"
+single_merges = ["CD", "CDE", "BCDE", "ABCDE"]

@@ -94,3 +94,13 @@ fig, ax = plt.subplots()
 dendrogram(raw_tree, labels=list(cereals.index), ax=ax)
 ax.set_xticklabels(ax.get_xticklabels(), rotation=60)
 fig.tight_layout()
+
+# %% question="cereal-vote" name="complete-linkage" faults="wrong-tree" at_least=0.5 at_most=0.5
+Z = linkage(cereals, "complete")
+raw_k = suggest_k(cereals, Z, 3, 6).best_k
+plot_tree(Z, raw_k)
+
+# %% question="linkages-compared" name="unscaled" faults="not-scaled" at_least=0.4 at_most=0.4
+raw = load_cereals().to_numpy()
+voted_k = {m: suggest_k(raw, linkage(raw, m), 3, 6).best_k for m in methods}
+cross_table = pd.crosstab(*(cut_tree(linkage(raw, m), voted_k[m]) for m in methods[:2]))

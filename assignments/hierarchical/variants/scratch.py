@@ -550,3 +550,23 @@ def splinter(D):
 # %% question="splinter" name="founder-alone" faults="stops-early" at_most=0
 def splinter(D):
     return [D.sum(axis=1).argmax()]
+
+
+# %% question="standardise" name="only-centred" faults="wrong-scaling" at_least=0.45 at_most=0.45
+def standardise(X):
+    return X - X.mean(axis=0)
+
+
+# %% question="agglomerative" name="no-sizes" faults="wrong-sizes" at_least=0.85
+def agglomerative(X, method):
+    def gap(A, B):
+        if method == "centroid":
+            A, B = [A.mean(0)], [B.mean(0)]
+        return {"single": np.min, "complete": np.max}.get(method, np.mean)(cdist(A, B))
+
+    alive, rows = {i: x[None] for i, x in enumerate(X)}, []
+    for new in range(len(X), 2 * len(X) - 1):
+        d, a, b = min((gap(alive[a], alive[b]), a, b) for a in alive for b in alive if a < b)
+        alive[new] = np.vstack([alive.pop(a), alive.pop(b)])
+        rows.append([a, b, d])
+    return rows

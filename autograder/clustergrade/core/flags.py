@@ -36,6 +36,7 @@ class Reason(StrEnum):
     OVER_BUDGET = auto()
     CHECK_BROKE = auto()
     NO_SEARCH = auto()
+    CALLS_A_WRONG_ANSWER = auto()
     EARLIER_MARK_KEPT = auto()
     # It is not certain what the answer to a question is.
     EARLIER_DRAFT = auto()
@@ -77,6 +78,7 @@ _SENTENCES = {
     Reason.OVER_BUDGET: "the code {}",
     Reason.CHECK_BROKE: "one of the checks could not be run",
     Reason.NO_SEARCH: "the grader could not look for a slip in this code",
+    Reason.CALLS_A_WRONG_ANSWER: "this calls `{}`, which has lost marks already and may be the only cause",
     Reason.EARLIER_MARK_KEPT: "the earlier mark was kept",
     Reason.EARLIER_DRAFT: "{} was answered in several cells, and an earlier, better one was marked",
     Reason.CHANGED_AFTER_CHECK: "{} was marked at its check cell, but a later cell changes it",

@@ -12,6 +12,7 @@ from ..kit.runtime.questions import Outcome
 from ..sandbox.host.launcher import Launcher
 from ..sandbox.host.session import OverBudget, Session
 from .doubts import Doubts
+from .edits.carried import with_carried_faults_flagged
 from .edits.mending import with_mends
 from .explain import explained, repairs
 from .judging import Judge
@@ -96,6 +97,7 @@ def _result(run: Run, assignment: Assignment, asked: list[str], find_edits: bool
         flags.append(flag(Reason.UNRECOGNISED, submission.file))
     if find_edits and assignment.finds_edits:
         questions = with_mends(questions, run, assignment)
+        questions = with_carried_faults_flagged(questions, run, assignment)
     return Result(
         questions,
         submission.answer(UNPLACED),

@@ -68,7 +68,7 @@ def returned_array(
         wanted = f"shape {shape}" if shape else "one number"
         got = describe(call.value if result is None else result)
         seen = f"Given shape {args[0].shape}, `{name}` returned {got}, not {wanted}."
-        hint = NO_RETURN if call.value is None else "Check each `axis`, and print shapes."
+        hint = NO_RETURN if call.value is None else "Print the shape of each step's result."
         raise Fault("no-result", seen, hint)
     if not np.isfinite(result).all():
         raise Fault("no-result", f"`{name}` returned NaN or infinity.", "Look for a division by 0.")

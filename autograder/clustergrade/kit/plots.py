@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -18,6 +18,7 @@ class Scatter:
     columns: tuple[int, int]
     spots: np.ndarray  # (n,) where each row is; rows that coincide share a spot
     styles: list[list[frozenset[int]]]  # the spots of each colour, of each shape, and of both
+    colours: np.ndarray  # (n, 3) the red, green and blue of the last mark on each row
 
     def shows(self, labels: np.ndarray) -> bool:
         """Whether each cluster has a colour or a marker to itself."""
@@ -32,6 +33,13 @@ class Scatter:
             if len(groups) == k:
                 member = np.array([np.isin(self.spots, list(group)) for group in groups])
                 yield np.where(member.sum(axis=0) == 1, member.argmax(axis=0), -1)
+
+    def blends(self, k: int) -> Iterator[np.ndarray]:
+        """If most rows have one of `k` colours and the rest lie between, each row's nearest."""
+        shades, counts = np.unique(self.colours // 16, axis=0, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:k]
+        if len(shades) > 2 * k and counts[commonest].sum() > 0.6 * len(self.spots):
+            yield KDTree(shades[commonest]).query(self.colours // 16)[1]
 
 
 def marks_at(panel: Panel, points: np.ndarray, slack: float) -> np.ndarray:
@@ -57,7 +65,10 @@ def scatter_of(panel: Panel, X: np.ndarray) -> Scatter | None:
         at = marks_at(panel, np.column_stack([points.real, points.imag]), slack)
         on_a_point = at >= 0
         if len(np.unique(at[on_a_point])) == len(points):
-            return Scatter((across, up), spots, _styles(panel.marks[on_a_point], at[on_a_point]))
+            marks, packed = panel.marks[on_a_point], np.zeros(len(points))
+            packed[at[on_a_point]] = np.nan_to_num(marks[:, 2])
+            colours = packed[spots, None] // [65536, 256, 1] % 256
+            return Scatter((across, up), spots, _styles(marks, at[on_a_point]), colours)
     return None
 
 
@@ -96,7 +107,7 @@ def shows_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
 def shows_other_k_means(scatter: Scatter, X: np.ndarray, k: int) -> bool:
     """Whether the colours are k-means with one thing changed: the scale, the columns or k."""
     scaled = (X - X.mean(axis=0)) / X.std(axis=0)
-    others = [(scaled, k), (X[:, list(scatter.columns)], k)]
+    others = [(scaled, k), *((X[:, pair], k) for pair in combinations(range(X.shape[1]), 2))]
     others += [(X, other) for other in range(2, 9) if other != k]
     return any(shows_k_means(scatter, *other) for other in others)
 

@@ -1,4 +1,4 @@
-"""Two tests that keep an edit honest: it must not be the answer, nor hide the fault."""
+"""The tests that keep an edit honest: it must not be the answer, nor hide the fault."""
 
 import ast
 
@@ -20,6 +20,17 @@ def edits_allowed(program: Program) -> int:
             is_number = isinstance(node, ast.Constant) and isinstance(node.value, int | float)
             words += is_number or isinstance(node, ast.Name | ast.Attribute)
     return words // _WORDS_FOR_AN_EDIT
+
+
+def pasted(program: Program) -> set[str]:
+    """Return the functions that have one body between three or more. That is a guess, not a slip."""
+    by_body: dict[str, set[str]] = {}
+    for definition in program.definitions:
+        match definition.nodes[1:2]:
+            case [ast.FunctionDef(body=body) as function]:
+                code = body[1:] if ast.get_docstring(function) else body
+                by_body.setdefault("".join(map(ast.dump, code)), set()).add(definition.name)
+    return {name for names in by_body.values() if len(names) > 2 for name in names}
 
 
 def idle_exits(program: Program, observed: Observed) -> int:

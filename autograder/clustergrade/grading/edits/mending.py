@@ -15,6 +15,7 @@ from ...kit.runtime.temporary import replaced
 from ...sandbox.host.session import OverBudget
 from ..run import Run
 from .bench import Bench, OutOfWork
+from .fairness import pasted
 from .program import Change, Program, as_edits
 from .search import Search
 
@@ -55,7 +56,7 @@ def with_mends(
                 continue
             mender = _Mender(run, id, charged)
             try:
-                functions = _functions(assignment, id, result.outcomes)
+                functions = _functions(assignment, id, result.outcomes, run)
                 mends = [mend for each in functions if (mend := mender.mend(each))]
             except (UserError, OSError):
                 raise
@@ -71,7 +72,9 @@ def with_mends(
     return questions
 
 
-def _functions(assignment: Assignment, id: str, outcomes: list[Outcome]) -> Iterator[_Function]:
+def _functions(
+    assignment: Assignment, id: str, outcomes: list[Outcome], run: Run
+) -> Iterator[_Function]:
     """Yield the question's functions one by one if each has checks of its own, or else all at once."""
     question, template = assignment.questions[id], assignment.template
     names = set(filter(template.is_function, template.names[id]))
@@ -81,11 +84,12 @@ def _functions(assignment: Assignment, id: str, outcomes: list[Outcome]) -> Iter
         groups = [
             ({name}, [each for each in question.checks if each.about == name]) for name in about
         ]
+    guesses = pasted(Program.of(names, id, run)) if len(names) > 2 else set()
     for own_names, checks in groups:
         own = [outcome for outcome in outcomes if outcome.check in {each.name for each in checks}]
         is_mendable = not any(outcome.broke or outcome.fault == "library-call" for outcome in own)
         weight = sum(each.weight for each in checks) / sum(each.weight for each in question.checks)
-        if is_mendable and weight and not all_passed(own):
+        if is_mendable and weight and not all_passed(own) and not own_names & guesses:
             yield _Function(own_names, replace(question, checks=checks), own, weight)
 
 

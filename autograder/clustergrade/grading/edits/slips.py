@@ -36,6 +36,7 @@ class Slip(Enum):
         "The caller gets only what a function returns, not what it prints or works out.",
         "result",
     )
+    MISSING_APPEND = ("Each round works a value out, but nothing keeps it.", "result")
     LOST_RESULT = (
         "Some operations return a new value and others change the old one, and this line takes one "
         "for the other.",
@@ -46,7 +47,7 @@ class Slip(Enum):
         "result rows table shape centre",
     )
     WRONG_INDEX = (
-        "This picks out other items than the step needs. A position is not the item that is there.",
+        "This picks out other items than the ones that the step needs.",
         "rows numbers",
     )
     WRONG_COMPARISON = (
@@ -62,7 +63,7 @@ class Slip(Enum):
         "fixed ignores",
     )
     OFF_BY_ONE = (
-        "This is out by one. Counting starts at 0, and a range stops before its end.",
+        "This is out by one, so it counts one too many or too few, or reaches the wrong item.",
         "numbers k one",
     )
     WRONG_ARITHMETIC = (

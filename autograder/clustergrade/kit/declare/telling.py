@@ -87,7 +87,7 @@ def no_result(name: str, case: Case, found: Any, shape_is_fixed: bool) -> tuple[
     if array is None or (shape_is_fixed and not same_shape(array, numbers)):
         wanted = f"shape {numbers.shape}" if numbers.shape else "one number"
         got = describe(found if array is None else array)
-        return f"{start} {got}, not {wanted}.", "Check each `axis`, and print shapes."
+        return f"{start} {got}, not {wanted}.", "Print the shape of each step's result."
     if np.isfinite(numbers).all() and not np.isfinite(array).all():
         return f"{start} NaN or infinity.", "Look for a division by 0."
     return None

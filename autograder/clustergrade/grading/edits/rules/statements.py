@@ -98,6 +98,20 @@ def lost_result(site: Site) -> Iterator[Change]:
             yield site.becomes(text, Slip.WRONG_INDEX, 3)
 
 
+def never_collected(site: Site) -> Iterator[Change]:
+    """A loop that works a value out, and does not add it to the list that waits for it."""
+    if isinstance(site.node, LOOPS):
+        last = site.node.body[-1]
+        inside = Site(site.code, last, (*site.ancestors, site.node))
+        end, indent = _lines(site, last)[1], _indent(site, last)
+        for items in site.variables:
+            if site.code.kinds.get(items) == "list" and f"{items}.append" not in site.text():
+                for name in inside.variables:
+                    cost = 3 if name in inside.unused else 6.5
+                    text = f"\n{indent}{items}.append({name})"
+                    yield site.splice(end, end, text, Slip.MISSING_APPEND, cost)
+
+
 def stray_statement(site: Site) -> Iterator[Change]:
     node, block = site.node, _siblings(site)
     if not isinstance(node, ast.stmt) or len(block) < 2 or _indent(site, node).strip():
@@ -172,4 +186,11 @@ def wrong_keyword(site: Site) -> Iterator[Change]:
             yield site.splice(start, start + typed.end(), keyword, Slip.WRONG_FLOW, cost)
 
 
-RULES = [missing_return, lost_result, stray_statement, wrong_indentation, wrong_keyword]
+RULES = [
+    missing_return,
+    never_collected,
+    lost_result,
+    stray_statement,
+    wrong_indentation,
+    wrong_keyword,
+]
