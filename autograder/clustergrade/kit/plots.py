@@ -38,7 +38,7 @@ class Scatter:
         """If most rows have one of `k` colours and the rest lie between, each row's nearest."""
         shades, counts = np.unique(self.colours // 16, axis=0, return_counts=True)
         commonest = np.argsort(-counts, kind="stable")[:k]
-        if len(shades) > 2 * k and counts[commonest].sum() > 0.6 * len(self.spots):
+        if len(shades) > k and counts[commonest].sum() > 0.6 * len(self.spots):
             yield KDTree(shades[commonest]).query(self.colours // 16)[1]
 
 
