@@ -10,6 +10,7 @@ the gradebook and the history.
 import argparse
 import http.client
 import json
+import math
 import random
 import re
 import shutil
@@ -124,7 +125,13 @@ class Told:
 
 
 def _mark_all(
-    marker: str, tab: Tab, questions: list[str], pause: float, told: Told, done: threading.Semaphore
+    marker: str,
+    tab: Tab,
+    questions: list[str],
+    pause: float,
+    stop_after: float,
+    told: Told,
+    done: threading.Semaphore,
 ) -> None:
     """Tick, untick and comment. A toggle that was made twice, or lost, changes the score."""
     rng = random.Random(marker)
@@ -136,7 +143,7 @@ def _mark_all(
 
     for question in questions:
         tab.open(f"question:{question}")
-        while tab.card:
+        while tab.card and len(told.marks) < stop_after:
             timed(told.moves)
             items = tab.card["rubric"]["items"]
             positions = rng.choices(range(len(items)), k=rng.choice([1, 3]))
@@ -160,16 +167,17 @@ def mark_as_a_team(
     questions: list[str],
     kill_after: int,
     pause: float = 0,
+    stop_after: float = math.inf,
     environment: Mapping[str, str] = ENVIRONMENT,
 ) -> Told:
-    """`kill_after` is a number of cards. `pause` is a marker's mean time between two keys."""
+    """`pause` is a marker's mean time between two keys. The other two numbers count answers."""
     told, done = Told(), threading.Semaphore(0)
     with ThreadPoolExecutor(len(MARKERS)) as pool:
         with serving(course, environment) as (addresses, _):
             tabs = {marker: Tab(address) for marker, address in addresses.items()}
             tabs[MARKERS[0]].ask("leave")  # this waits until the server is ready
             markers = [
-                pool.submit(_mark_all, marker, tab, questions, pause, told, done)
+                pool.submit(_mark_all, marker, tab, questions, pause, stop_after, told, done)
                 for marker, tab in tabs.items()
             ]
             for _ in range(kill_after):
@@ -219,18 +227,20 @@ def faults(course: Path, questions: list[str], told: Told) -> list[str]:
 
 
 def time_team(course: Path) -> None:
-    """Each of two questions is marked for the whole class, at a different pace."""
+    """Each pace has a question of its own. A person's would take too long for the whole class."""
     tasks = Assignment(course, "clustering").worksheet.tasks
     questions = [task.id for task in tasks if task.prose]
     students = len(Course.open(course).students("clustering"))
-    paces = {"a key every 0.15 s each": 0.15, "with no pause": 0.0}
-    for question, (pace, pause) in zip(questions, paces.items(), strict=False):
-        told = mark_as_a_team(course, [question], students // 2, pause)
-        print(f"Four markers, {pace}: {len(told.marks)} answers, {len(told.saves)} saves")
+    paces = [(1.0, min(100, students)), (0.15, students), (0.0, students)]
+    for question, (pause, answers) in zip(questions, paces, strict=False):
+        told = mark_as_a_team(course, [question], answers // 2, pause, answers)
+        print(f"Four markers, {pause} s a key: {len(told.marks)} answers, {len(told.saves)} saves")
         for name, waits in (("save", told.saves), ("next", told.moves)):
             show(f"  {name}, median", 1000 * statistics.median(waits), "ms")
             show(f"  {name}, 99th percentile", 1000 * statistics.quantiles(waits, n=100)[-1], "ms")
             show(f"  {name}, worst", 1000 * max(waits), "ms")
+        if answers < students:
+            continue
         if found := faults(course, [question], told):
             raise SystemExit("\n".join(found))
         print("  every mark is as its marker was told, in the gradebook and in the history")
