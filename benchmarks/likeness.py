@@ -1,40 +1,139 @@
-"""How often the report pairs independent solutions, and how often it finds a disguised copy."""
+"""How often the report's leads name honest students, and how often they find a disguised copy."""
 
-import ast
+import argparse
+import random
+from collections import Counter
+from collections.abc import Callable
 from itertools import combinations
-from pathlib import Path
 
-from clustergrade.content.assignment import SHIPPED, Assignment
-from clustergrade.content.percent import percent_cells
-from clustergrade.content.variants import read_variants
-from clustergrade.pages.report.likeness import Answer, matches
+from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
+from clustergrade.content.notebooks import Notebook, notebook, to_bytes
+from clustergrade.content.solutions import unmarked
+from clustergrade.core.records import UNPLACED
+from clustergrade.intake.candidates import read_candidate
+from clustergrade.intake.folder import File
+from clustergrade.pages.report.leads import MODEL, Kind, Lead, LeadFinder
+from clustergrade.pages.report.likeness import COINCIDENCE, ENOUGH, Author
+
+from .honest import (
+    LECTURE,
+    Answers,
+    disguised_code,
+    disguised_prose,
+    honest_class,
+    independent_answers,
+)
+
+CLASSES = {6: 50, 300: 2}  # how many are drawn of each size
+COPIER = Author("", "copier")
 
 
-def disguised(code: str) -> str:
-    """With its variables renamed, its comments gone and its layout changed."""
-    tree = ast.parse(code)
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    assigned = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    for node in names:
-        node.id += "_mine" * (node.id in assigned)
-    return ast.unparse(tree)
+def as_notebook(book: Notebook, _rng: random.Random) -> File:
+    return File("work.ipynb", to_bytes(book))
+
+
+def as_script(book: Notebook, rng: random.Random) -> File:
+    """Export it with cell markers or without, and with its text as comments or as strings."""
+    has_markers, as_comments = rng.choice([(True, True), (False, True), (False, False)])
+    parts = []
+    for cell in book["cells"]:
+        source, marker = cell["source"], "# %%\n"
+        if cell["cell_type"] != "code":
+            marker = "# %% [markdown]\n"
+            source = "# " + source.replace("\n", "\n# ") if as_comments else f'"""{source}\n"""'
+        parts.append(marker + source if has_markers else source)
+    return File("work.py", "\n\n".join(parts).encode())
+
+
+def pairs_in(leads: list[Lead]) -> set[frozenset[Author]]:
+    pairs = set[frozenset[Author]]()
+    for lead in leads:
+        if lead.matches:
+            pairs.update(frozenset([one.author, other.author]) for one, other in lead.matches)
+        else:
+            pairs.update(map(frozenset, combinations(lead.authors, 2)))
+    return pairs
+
+
+class Study:
+    """Draws classes for one worksheet, has them read as `grade` would, and counts the leads."""
+
+    def __init__(
+        self, assignment: Assignment, save: Callable[[Notebook, random.Random], File], seed: int
+    ) -> None:
+        self._assignment, self._save, self._rng = assignment, save, random.Random(seed)
+        self._finder = LeadFinder(assignment)
+        self._pools = independent_answers(assignment)
+        tasks = assignment.worksheet.tasks
+        self._prose = [task.id for task in tasks if task.prose and task.id in LECTURE]
+        self.students = self.false_pairs = 0
+        self.planted, self.found = Counter[str](), Counter[str]()
+
+    def _read(self, answers: Answers) -> Answers:
+        file = self._save(notebook(self._assignment.worksheet, answers), self._rng)
+        candidate = read_candidate(file, self._assignment.template)
+        assert candidate
+        return {id: candidate.submission.answer(id) for id in [*answers, UNPLACED]}
+
+    def _disguised(self, answers: Answers) -> Answers:
+        return {
+            id: (disguised_prose if id in self._prose else disguised_code)(text, self._rng)
+            for id, text in answers.items()
+            if id in self._prose or id in self._pools
+        }
+
+    def add_class(self, size: int) -> None:
+        # The last student stays out of the class, and is the one who copies.
+        students, originals = honest_class(self._pools, self._prose, size + 1, self._rng)
+        own = students.pop()
+        work = {Author("", str(number)): self._read(each) for number, each in enumerate(students)}
+        self.students += size
+        self.false_pairs += len(pairs_in(self._finder.leads(work)))
+
+        def plant(label: str, source: Author, copied: Answers) -> None:
+            leads = self._finder.leads(work | {COPIER: self._read(own | self._disguised(copied))})
+            self.planted[label] += 1
+            self.found[label] += any(
+                COPIER in lead.authors
+                and (lead.kind is Kind.MODEL if source == MODEL else source in lead.authors)
+                for lead in leads
+            )
+
+        repeats = 1 + size // 30
+        for number in self._rng.sample(range(size), repeats):
+            plant("all of a classmate's", Author("", str(number)), students[number])
+        models = {id: unmarked(source) for id, source in self._assignment.solved.items()}
+        plant("all the models", MODEL, models)
+        for question, authors in originals.items():
+            for number in [each for each in authors if each < size][:repeats]:
+                code = students[number][question]
+                is_long = self._finder.cutter.code(code).size >= COINCIDENCE + ENOUGH
+                label = "one long answer" if is_long else "one short answer"
+                plant(label, Author("", str(number)), {question: code})
+        for question in self._prose:
+            number = self._rng.randrange(size)
+            plant(
+                "one written answer",
+                Author("", str(number)),
+                {question: students[number][question]},
+            )
 
 
 def main() -> None:
-    variants = read_variants(Assignment(SHIPPED, "clustering"))
-    sources = [each.source for each in variants if each.question == "kmeans" and not each.faults]
-    cells = percent_cells(Path(__file__).with_name("independent_kmeans.py"), {"name"})
-    sources += [cell.source for cell in cells if "name" in cell.options]
-    answers = [Answer(str(number), "kmeans", source) for number, source in enumerate(sources)]
-    possible = len(list(combinations(answers, 2)))
-    print(
-        f"{len(answers)} independent solutions: {len(matches(answers, []))} of {possible} pairs matched"
-    )
-    found = 0
-    for each in answers:
-        paired = matches([*answers, Answer("copy", "kmeans", disguised(each.code))], [])
-        found += any((match.first, match.second.student) == (each, "copy") for match in paired)
-    print(f"one disguised copy at a time: {found} of {len(answers)} found")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--share", type=float, default=1, help="of the classes, for a quick look")
+    options = parser.parse_args()
+    for name in assignment_names(SHIPPED):
+        for save in (as_notebook, as_script):
+            for size, classes in CLASSES.items():
+                study = Study(Assignment(SHIPPED, name), save, options.seed)
+                for _ in range(max(1, round(classes * options.share))):
+                    study.add_class(size)
+                print(f"{name}, {save.__name__}, classes of {size}")
+                print(f"  false pairs: {study.false_pairs} among {study.students} students")
+                for label, planted in sorted(study.planted.items()):
+                    print(f"  copies of {label}: {study.found[label]} of {planted} found")
 
 
 if __name__ == "__main__":

@@ -204,11 +204,17 @@ def report(
     name: Name,
     course: CourseFolder = HERE,
     output: Annotated[Path | None, _output("By default, NAME-report.html in the course.")] = None,
+    earlier: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="COURSE", help="Compare with that course's work too. May be repeated."
+        ),
+    ] = None,
 ) -> None:
     """Write one page on how the class did, and what it misunderstood."""
     from .commands.report import write_report
 
-    _show(write_report(*_open(course, name), output))
+    _show(write_report(*_open(course, name), output, earlier or []))
 
 
 @app.command()

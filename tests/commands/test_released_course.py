@@ -10,8 +10,10 @@ import pytest
 
 from clustergrade.commands.build import build
 from clustergrade.commands.init import init
+from clustergrade.commands.earlier import read_earlier_work
 from clustergrade.commands.report import write_report
 from clustergrade.gradebook.tracking import FOUND
+from clustergrade.pages.report.likeness import Author
 from downloads import CANVAS, CANVAS_SHEET, Lms
 from helpers import DATA, KMEANS, CourseFolder, run
 from marking import opening_cards
@@ -66,6 +68,13 @@ def test_its_results_flags_and_rubrics_can_be_read_before_anything_is_regraded(r
     write_report(course, assignment, tmp_path / "report.html")
     assert "v2.ipynb has different answers" in (tmp_path / "report.html").read_text()
     assert standing(released) == RECORDED["clustering"]
+
+
+def test_a_later_course_can_be_compared_with_it(released, course):
+    stored = (released.path / "gradebook.db").read_bytes()
+    work = read_earlier_work(*course.opened, [released.path])
+    assert "labels = nearest" in work[Author("stats101", "script")]["kmeans"]
+    assert (released.path / "gradebook.db").read_bytes() == stored
 
 
 def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):

@@ -1,4 +1,4 @@
-"""`clustergrade report`, in a real browser, and its search for alike code."""
+"""`clustergrade report`, in a real browser."""
 
 import re
 
@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from clustergrade.pages.report.likeness import Answer, matches
 from helpers import CLUSTERING, HIERARCHICAL, LATER, SOLVED, VARIANTS, Book, run
 
 ORIGINAL = VARIANTS["kmeans", "plain-python"]
@@ -64,21 +63,14 @@ def test_the_report(course, page):
     expect(page.locator("#choices summary")).to_have_text(re.compile("2 .*You gave 7 for iris_k"))
     for line in ("absent", "dan: 3 days and 10 hours", "eve: clustering.ipynb is empty"):
         expect(page.locator("#people")).to_contain_text(line)
-    expect(page.locator("#alike summary")).to_have_text("ann and bob: 1 answer")
-    expect(page.locator("#alike pre")).to_have_count(2)
+    expect(page.locator("#alike summary")).to_have_text(
+        ["ann: 2 questions", "bob: 3. Inertia", "ann, bob: 4. k-means"]
+    )
+    expect(page.locator("#alike details").last.locator("pre:has(mark)")).to_have_count(2)
     expect(page.locator("img, script")).to_have_count(0)
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
     assert requests == [report.as_uri()]
-
-
-def test_the_template_and_what_many_wrote_are_left_out():
-    def pairs(students, given=()):
-        return len(
-            matches([Answer(f"s{number}", "kmeans", ORIGINAL) for number in range(students)], given)
-        )
-
-    assert (pairs(3), pairs(3, given=[ORIGINAL]), pairs(8)) == (3, 0, 0)
 
 
 @pytest.mark.parametrize("assignment", [CLUSTERING, HIERARCHICAL], ids=lambda each: each.name)

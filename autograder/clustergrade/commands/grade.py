@@ -11,6 +11,7 @@ from ..grading.pool import Pool
 from ..sandbox.host.launcher import Sandbox
 from .batch import open_writer
 from .init import newer_checks_advice, upgrade_advice
+from .leads import current_lead_lines
 from .summary import show_summary
 from .terminal import note, progress
 
@@ -39,4 +40,5 @@ def grade(
         summary = writer.grade(Pool(assignment, sandbox), students, force, advance)
     if only is not None:
         summary.missing = summary.extended = []  # the others were not looked for
-    show_summary(summary, assignment, time.monotonic() - started)
+    leads = current_lead_lines(course, assignment) if only is None else []
+    show_summary(summary, assignment, time.monotonic() - started, leads)

@@ -2,13 +2,14 @@
 
 import math
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..content.assignment import Assignment
 from ..core.notices import count
 from ..gradebook.course import HAS_EXCHANGE
 from ..pages.totals import has_any_score, histogram
 from .batch import Summary
+from .leads import LEADS_HEADING
 from .terminal import say
 
 MAX_NAMES = 8
@@ -16,7 +17,9 @@ BANDS = 5
 MAX_BAR = 30  # characters
 
 
-def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> None:
+def show_summary(
+    summary: Summary, assignment: Assignment, seconds: float, leads: Sequence[str] = ()
+) -> None:
     everyone, worksheet = summary.marks.values(), assignment.worksheet
     unchanged = len(everyone) - len(summary.graded)
     headline = f"Graded {count(len(summary.graded), 'submission')} in {seconds:.1f} s"
@@ -50,6 +53,11 @@ def show_summary(summary: Summary, assignment: Assignment, seconds: float) -> No
         say(f"Needs a look ({len(summary.to_look_at)}):", "bold yellow")
         for student, reasons in summary.to_look_at.items():
             say(f"  {student}: {'; '.join(reasons)}")
+    if leads:
+        say(f"{LEADS_HEADING}:", "bold")
+        for line in leads:
+            say(f"  {line}")
+        say(f"  `clustergrade report {assignment.name}` shows them all, side by side.")
     prose = [task.id for task in worksheet.tasks if task.prose]
     unmarked = sum(marks.questions[id].score is None for marks in marked for id in prose)
     say(f"Left to mark by hand: {count(unmarked, 'written answer') if unmarked else 'nothing'}.")

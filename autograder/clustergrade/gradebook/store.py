@@ -88,6 +88,15 @@ extensions = sql.Table(
     sql.Column("length", sql.Interval),  # what nbgrader's own column was last given
 )
 
+# What `grade` last said of alike work, and a digest of all that it was worked out from.
+lead_summaries = sql.Table(
+    "clustergrade_lead_summary",
+    tables,
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("key", sql.String(80), nullable=False),
+    sql.Column("summary", sql.Text, nullable=False),
+)
+
 # Every change to a mark. Rows are added, and never changed or removed.
 history = sql.Table(
     "clustergrade_history",

@@ -1,87 +1,207 @@
-"""Finding code that is alike once names, comments and layout are set aside."""
+"""The rules by which answers are more alike than honest work would be."""
 
-import builtins
-import keyword
-import re
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import triu
-from sklearn.feature_extraction.text import CountVectorizer
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.sparse import coo_array, csr_array, triu
 
-# Code is compared as overlapping runs of this many tokens. Anything shorter is a common idiom.
-RUN = 12
-# Two answers match if they share this many unusual runs, which is about five lines, and those are
-# at least this share of the unusual runs in the shorter answer.
-MIN_RUNS = 40
-MIN_SHARE = 0.6
-MAX_CODE = 50_000
-_TOKEN = re.compile(r'''#.*|"""[\s\S]*?"""|"[^"\n]*"|'[^'\n]*'|\.?[^\W\d]\w*|\d[\d.]*|\S''')
-# Students do not choose these names, so they are kept when all others are made the same.
-_FIXED_NAMES = {*keyword.kwlist, *vars(builtins), "np", "plt", "pd"}
+from ...core.records import UNPLACED
+from .pieces import Pieces
+
+# Sizes are in tokens, of which a line of code has about ten.
+# There are few ways to write a short answer, so this much of every answer counts for nothing.
+COINCIDENCE = 30
+# What two students share beyond that, over all their answers, must come to this much.
+ENOUGH = 30
+# Two answers are alike only if they share this much of the shorter one.
+MIN_SHARE = 0.8
+# Two students have the same work if they share this much of the longer one's, and this size.
+WHOLE_SHARE = 0.85
+WHOLE_SIZE = 200
+RING_SHARE = 0.95  # from here up, they count as one when chance is worked out
+DEALS = 3  # how many made-up classes show what chance can do
+GROUP = 5  # this many students are a group
+Member = TypeVar("Member", bound=Hashable)
 
 
-@dataclass(frozen=True)
-class Answer:
+@dataclass(frozen=True, order=True)
+class Author:
+    course: str  # empty for this year's
     student: str
+
+    def __str__(self) -> str:
+        return f"{self.student} ({self.course})" if self.course else self.student
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    author: Author
     question: str
-    code: str
+    text: str
+    is_prose: bool
+    pieces: Pieces
 
 
-@dataclass(frozen=True)
-class Match:
-    first: Answer
-    second: Answer
-    runs: int
-    share: float
-
-
-@lru_cache(maxsize=4096)
-def _runs(code: str) -> frozenset[int]:
-    """Return the hash of each run of tokens, with all names alike and all strings alike."""
-    tokens = []
-    for token in _TOKEN.findall(code[:MAX_CODE]):
-        if token.startswith(("#", '"""')):
-            continue
-        if token.isidentifier() and token not in _FIXED_NAMES:
-            tokens.append("name")
-        elif token.startswith(('"', "'")):
-            tokens.append("text")
-        else:
-            tokens.append(token)
-    return frozenset(
-        hash(tuple(tokens[start : start + RUN])) for start in range(len(tokens) - RUN + 1)
-    )
+Match = tuple[Answer, Answer]
 
 
 def common_limit(students: int) -> int:
-    """Return how many students can write the same thing before it stops being unusual."""
-    return max(4, students // 50)
+    """Return how many students can write the same thing before it stops being unusual.
 
-
-def matches(answers: Sequence[Answer], given: Iterable[str]) -> list[Match]:
-    """Return the pairs of answers that are unusually alike, the most alike first.
-
-    `given` is the template's code, which counts for nothing.
+    It stops growing with the class, since the pairs that could share it by chance grow faster.
     """
-    template_runs = frozenset[int]().union(*map(_runs, given))
-    own_runs = [_runs(answer.code) - template_runs for answer in answers]
-    if not any(own_runs):
-        return []
-    # This has shape (answers, runs), with a 1 where an answer contains a run.
-    contains = CountVectorizer(analyzer=list, dtype=np.int32).fit_transform(own_runs)
-    answers_per_run = np.asarray(contains.sum(axis=0)).ravel()
-    class_size = len({answer.student for answer in answers})
-    unusual = contains[:, answers_per_run <= common_limit(class_size)]
-    runs_per_answer = np.asarray(unusual.sum(axis=1)).ravel()
-    # Above the diagonal, each pair of answers appears once, with the number of runs it shares.
-    pairs = triu(unusual @ unusual.T, 1).tocoo()
-    shares = pairs.data / np.minimum(runs_per_answer[pairs.row], runs_per_answer[pairs.col])
-    alike = []
-    for pair in np.flatnonzero((pairs.data >= MIN_RUNS) & (shares >= MIN_SHARE)):
-        first, second = answers[pairs.row[pair]], answers[pairs.col[pair]]
-        if first.student != second.student:
-            alike.append(Match(first, second, int(pairs.data[pair]), float(shares[pair])))
-    return sorted(alike, key=lambda match: (-match.runs, match.first.student, match.second.student))
+    return min(max(GROUP, students // 25), 12)
+
+
+def groups_of(pairs: Iterable[tuple[Member, Member]]) -> list[set[Member]]:
+    """Return the groups that chains of these pairs join."""
+    groups = DisjointSet()
+    for first, second in pairs:
+        groups.add(first)
+        groups.add(second)
+        groups.merge(first, second)
+    return list(groups.subsets())
+
+
+def _shared(match: Match) -> dict[str, int]:
+    first, second = match
+    return {
+        piece: size for piece, size in first.pieces.sizes.items() if piece in second.pieces.sizes
+    }
+
+
+def _are_alike(match: Match) -> bool:
+    first, second = match
+    # Code that could not be placed under a question may answer any.
+    if first.question != second.question and UNPLACED not in (first.question, second.question):
+        return False
+    shared = sum(_shared(match).values())
+    return shared > COINCIDENCE and shared >= MIN_SHARE * min(first.pieces.size, second.pieces.size)
+
+
+def _beyond_coincidence(matches: Iterable[Match], common: Collection[str] = ()) -> int:
+    """Add up what two authors share. A line that they repeat in a later answer counts once."""
+    total, counted = 0, set[str]()
+    for match in matches:
+        shared = _shared(match)
+        size = sum(shared[piece] for piece in shared.keys() - counted if piece not in common)
+        if size > COINCIDENCE:
+            total += size - COINCIDENCE
+            counted.update(shared)
+    return total
+
+
+def copies_of(models: Sequence[Answer], answers: Sequence[Answer]) -> list[Match]:
+    """Return each of one student's answers that is like a model, if together they are too like.
+
+    It makes no difference how many others wrote the same, as a whole class may have the models.
+    """
+    matches = [(answer, model) for answer in answers for model in models]
+    matches = list(filter(_are_alike, matches))
+    return matches if _beyond_coincidence(matches) >= ENOUGH else []
+
+
+def _table(rows: Sequence[Mapping[str, int]]) -> csr_array:
+    """Return a matrix of shape (rows, pieces), which holds the size of each piece in each row."""
+    # scikit-learn's DictVectorizer does this too, but importing it would slow every `grade`.
+    numbers: dict[str, int] = {}
+    columns = [numbers.setdefault(piece, len(numbers)) for row in rows for piece in row]
+    sizes = [size for row in rows for size in row.values()]
+    return csr_array((sizes, columns, np.cumsum([0, *map(len, rows)])), dtype=np.int32)
+
+
+def _overlaps(sizes: csr_array) -> coo_array:
+    """Return the size that each two rows share. Above the diagonal, each pair appears once."""
+    return triu(sizes @ sizes.sign().T, 1, format="coo")
+
+
+def to_the_letter(work: Mapping[Author, Sequence[Answer]]) -> Iterator[tuple[Author, Author]]:
+    """Yield pairs that join the students whose answers are all the very same text."""
+    first_to_write: dict[tuple[str, ...], Author] = {}
+    for author, answers in work.items():
+        if sum(answer.pieces.size for answer in answers) >= COINCIDENCE + ENOUGH:
+            first = first_to_write.setdefault(tuple(answer.text for answer in answers), author)
+            if first != author:
+                yield first, author
+
+
+def _near_twins(sizes: csr_array, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the pairs of students who share nearly everything, and how much of it they share.
+
+    `sizes` has a row for each answer, and `owners` has the number of the student who wrote it.
+    The pairs have shape (pairs, 2), with the lower number first.
+    """
+    owns = csr_array((np.ones_like(owners), (owners, np.arange(len(owners)))))
+    # A piece counts once for a student, however many of their answers have it.
+    work = csr_array((owns @ sizes).sign().multiply(sizes.max(axis=0).toarray()))
+    totals, shared = work.sum(axis=1), _overlaps(work)
+    shares = shared.data / np.maximum(totals[shared.row], totals[shared.col])
+    found = (shared.data >= WHOLE_SIZE) & (shares >= WHOLE_SHARE)
+    return np.column_stack([shared.row[found], shared.col[found]]), shares[found]
+
+
+def alike_throughout(answers: Sequence[Answer]) -> Iterator[tuple[Author, Author]]:
+    """Yield the pairs whose work is nearly all the same, even if each answer is a usual one.
+
+    Where there are few ways to answer, that also happens by chance. So each question's answers are
+    dealt out afresh, and a pair must be more alike than any in those made-up classes.
+    """
+    if not answers:
+        return
+    authors = sorted({answer.author for answer in answers})
+    numbers = {author: number for number, author in enumerate(authors)}
+    owners = np.array([numbers[answer.author] for answer in answers])
+    sizes = _table([answer.pieces.sizes for answer in answers])
+    pairs, shares = _near_twins(sizes, owners)
+    if not len(pairs):
+        return
+    # A ring of copiers is dealt out as one student, or its size would pass for chance.
+    is_dealt = ~np.isin(owners, pairs[shares >= RING_SHARE, 1])
+    questions = np.array([answer.question for answer in answers])[is_dealt]
+    rng, by_chance = np.random.default_rng(0), 0.0
+    for _ in range(DEALS):
+        dealt = owners[is_dealt]
+        for question in np.unique(questions):
+            dealt[questions == question] = rng.permutation(dealt[questions == question])
+        by_chance = _near_twins(sizes[is_dealt], dealt)[1].max(initial=by_chance)
+    for one, other in pairs[shares > by_chance].tolist():
+        yield authors[one], authors[other]
+
+
+def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], list[Match]]:
+    """Return the alike answers of each pair of students who share much that few others wrote."""
+    written = {(answer.author, piece) for answer in answers for piece in answer.pieces.sizes}
+    writers = Counter(piece for _, piece in written)
+    limit = common_limit(len({answer.author for answer in answers}))
+    common = {piece for piece, count in writers.items() if count > limit}
+    # Leaving out the pieces that only one student wrote changes nothing, and saves time.
+    unusual = [
+        {piece: size for piece, size in answer.pieces.sizes.items() if 1 < writers[piece] <= limit}
+        for answer in answers
+    ]
+    if not any(unusual):
+        return {}
+    shared, alike = _overlaps(_table(unusual)), defaultdict(list)
+    candidates = np.column_stack([shared.row, shared.col])[shared.data > COINCIDENCE]
+    for one, other in sorted(candidates.tolist()):
+        first, second = sorted([answers[one], answers[other]], key=lambda answer: answer.author)
+        if first.author != second.author and _are_alike((first, second)):
+            alike[first.author, second.author].append((first, second))
+    return {
+        pair: matches
+        for pair, matches in alike.items()
+        if _beyond_coincidence(matches, common) >= ENOUGH
+    }
+
+
+def word_for_word(answers: Iterable[Answer]) -> list[list[Answer]]:
+    """Return each long answer that a group wrote with the very same names or words."""
+    same = defaultdict(list)
+    for answer in answers:
+        if answer.pieces.size >= COINCIDENCE + ENOUGH:
+            same[answer.question, answer.pieces.wording].append(answer)
+    return [group for group in same.values() if len(group) >= GROUP]

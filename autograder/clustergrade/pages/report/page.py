@@ -10,12 +10,11 @@ from ...grading.scores import automatic_score, reasons_to_look
 from ...kit.runtime.questions import Outcome
 from ..rendering import templates
 from ..totals import has_any_score, histogram
-from .likeness import Answer, Match, common_limit, matches
+from .exhibits import Exhibits
 from .markers import TeamFigures
 from .slips import slip_groups
 
 MAX_MISTAKES = 12
-MAX_PAIRS = 30
 BANDS = 10
 
 
@@ -104,23 +103,6 @@ def commonest(
     return sorted(mistakes.values(), key=lambda mistake: mistake.count, reverse=True)[:MAX_MISTAKES]
 
 
-def alike_pairs(worksheet: Worksheet, results: Mapping[str, Result]) -> list[list[Match]]:
-    """Return the matches of each pair of students, the most alike pair first."""
-    code_questions = [task.id for task in worksheet.tasks if not task.prose]
-    answers = []
-    for student, result in sorted(results.items()):
-        for question in code_questions:
-            if code := result.questions[question].answer:
-                answers.append(Answer(student, question, code))
-        if result.unplaced:
-            answers.append(Answer(student, UNPLACED, result.unplaced))
-    given = [cell.source for cell in worksheet.cells if cell.kind != "text"]
-    pairs: dict[tuple[str, str], list[Match]] = {}
-    for match in matches(answers, given):
-        pairs.setdefault((match.first.student, match.second.student), []).append(match)
-    return sorted(pairs.values(), key=lambda pair: sum(match.runs for match in pair), reverse=True)
-
-
 def render_report(
     worksheet: Worksheet,
     marks: Mapping[str, Marks],
@@ -129,6 +111,7 @@ def render_report(
     ungraded: list[str],
     outdated: list[str],
     team: TeamFigures,
+    exhibits: Exhibits,
 ) -> str:
     marked = {student: marks[student] for student in marks if has_any_score(marks[student])}
     totals = sorted(marks[student].total for student in marked)
@@ -141,7 +124,6 @@ def render_report(
             flagged[student] = reasons
     titles = {task.id: f"{task.number}. {task.title}" for task in worksheet.tasks}
     titles[UNPLACED] = "a script"
-    pairs = alike_pairs(worksheet, results)
     page = templates("report").get_template("report.html")
     return page.render(
         worksheet=worksheet,
@@ -163,7 +145,5 @@ def render_report(
         team=team,
         late=[marks[student] for student in sorted(marks) if marks[student].is_late],
         flagged=flagged,
-        pairs=pairs[:MAX_PAIRS],
-        pair_count=len(pairs),
-        common=common_limit(len(marks)),
+        exhibits=exhibits,
     )
