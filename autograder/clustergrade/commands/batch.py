@@ -9,7 +9,7 @@ from ..content.assignment import Assignment
 from ..content.origin import refuse_half_upgraded
 from ..content.wording import remember_wording
 from ..core.files import digest
-from ..core.records import Marks, Result
+from ..core.records import Marks
 from ..gradebook.attempts import set_aside
 from ..gradebook.chosen_files import ChosenFiles
 from ..gradebook.course import Course
@@ -18,7 +18,7 @@ from ..gradebook.keys import Key
 from ..gradebook.mark_store import MarkStore
 from ..gradebook.store import Stored
 from ..gradebook.unearned import unearned
-from ..grading.identity import borrowed_ids, with_borrowed_id
+from ..grading.identity import doubt_about_id, with_doubt_about_id
 from ..grading.pool import Pool
 from ..grading.proof import prove
 from ..grading.scores import (
@@ -33,6 +33,7 @@ from ..pages.feedback.folder import stamp_of_page
 from ..pages.feedback.page import stamp
 from ..pages.totals import has_any_score
 from .batch_jobs import Graded, GradingJob, PageJob, draw_page, grade_student
+from .typed_ids import flag_typed_ids
 
 FEW_PAGES = 20  # drawing this many takes less time than starting workers
 
@@ -89,7 +90,7 @@ class Writer:
             for repair in graded.result.repairs:
                 summary.repairs.setdefault(repair, []).append(job.student)
             progress(len(summary.graded), len(jobs))
-        flagged_any = self._flag_borrowed_ids(students)
+        flagged_any = flag_typed_ids(self._mark_store, self._assignment, students)
         marks_now = self._refresh_marks(students) if jobs or flagged_any else marks_before
         summary.marks = self._redraw(students, marks_now, pool, forced=set(summary.graded))
         for student, marks in summary.marks.items():
@@ -146,26 +147,6 @@ class Writer:
             for job in jobs:
                 draw_page(job, self._assignment)
         return marks
-
-    def _flag_borrowed_ids(self, students: list[str]) -> bool:
-        """Flag those who typed a classmate's id, which shows only once the class is graded.
-
-        Returns whether any flag is new.
-        """
-        typed = self._mark_store.typed_ids()
-        if not typed:
-            return False
-        flagged_any = False
-        everyone = self._mark_store.enrolled() | set(self._course.students(self._assignment.name))
-        for student in borrowed_ids(typed, everyone) & set(students):
-            stored = self._mark_store.stored(student)
-            marks = self._mark_store.refresh_marks(student).get(student)
-            if stored and marks and not _is_flagged_as_borrowed(stored.result):
-                flagged = replace(stored, result=with_borrowed_id(stored.result))
-                why = "the id that was typed is also another student's"
-                self._mark_store.write(student, flagged, marks.timestamp, stored.result, why)
-                flagged_any = True
-        return flagged_any
 
     def _match_extensions(self) -> None:
         """Pass on each extension that was granted, before hand-in, under another id of a student's."""
@@ -229,10 +210,10 @@ class Writer:
         stored = self._mark_store.stored(job.student) if graded_before else None
         earlier = stored.result if stored else None
         result = keeping_earlier_marks(graded.result, earlier)
-        # The flag for a borrowed id is carried over now. If it were added again later it would look
+        # The flag for a doubtful id is carried over now. If it were added again later it would look
         # new, and a person who had cleared it would be asked twice.
-        if earlier and earlier.typed_id == result.typed_id and _is_flagged_as_borrowed(earlier):
-            result = with_borrowed_id(result)
+        if earlier and earlier.typed_id == result.typed_id and (doubt := doubt_about_id(earlier)):
+            result = with_doubt_about_id(result, doubt)
         notebook = graded.unwritten_notebook
         if result.kept:
             # The marks are for the earlier work, so its notebook and its time are kept too.
@@ -257,11 +238,6 @@ class Writer:
             return []
         stored = self._mark_store.stored(marks.student)
         return reasons_to_look(worksheet, marks, stored.result) if stored else []
-
-
-def _is_flagged_as_borrowed(result: Result) -> bool:
-    """Whether the result has the flag for a borrowed id already, or has no typed id to flag."""
-    return with_borrowed_id(result) == result
 
 
 @contextmanager

@@ -46,9 +46,12 @@ class Reason(StrEnum):
     NEVER_SET = auto()
     GUESSED_FIGURE = auto()
     BORROWED_ID = auto()
+    MODELS_ID = auto()
+    STRANGE_ID = auto()
     CHECK_ASKS = auto()
 
 
+ID_REASONS = (Reason.BORROWED_ID, Reason.MODELS_ID, Reason.STRANGE_ID)
 _SENTENCES = {
     Reason.UNREADABLE: "{} {}",
     Reason.NOTHING_TO_MARK: "no notebook or script was handed in, only {}",
@@ -87,6 +90,8 @@ _SENTENCES = {
     Reason.NEVER_SET: "the code seems to set `{}`, but that never takes effect",
     Reason.GUESSED_FIGURE: "a plot was taken as the answer to {}, but may be another question's",
     Reason.BORROWED_ID: "the id that was typed, {}, is also another student's",
+    Reason.MODELS_ID: "the id that was typed, {}, is the one in the model answers",
+    Reason.STRANGE_ID: "the id that was typed, {}, is not like any that is known for this student",
     Reason.CHECK_ASKS: "{}",
 }
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from ..content.worksheet import Task, Worksheet
-from ..core.flags import Flag, Reason, flag
+from ..core.flags import ID_REASONS, Flag, Reason, flag
 from ..core.records import Mark, Marks, QuestionResult, Result, all_passed
 from ..kit.runtime.questions import distinct_faults
 from .edits.telling import change_in_words, mark_in_words
 
 # A question with no points has no mark to lose, but these flags also affect other questions.
-_MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, Reason.BORROWED_ID)
+_MATTER_WITHOUT_POINTS = (Reason.CHECK_ASKS, *ID_REASONS)
 # A written answer is also flagged when its second mark differs, which a `Mark` does not show.
 OR_DISPUTED = ", or its two markers disagree"
 

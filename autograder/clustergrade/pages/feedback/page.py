@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...content.fingerprints import of_package
 from ...content.worksheet import Task, Worksheet
 from ...core.files import digest
-from ...core.flags import Flag, Reason
+from ...core.flags import ID_REASONS, Flag
 from ...core.records import Mark, Marks, QuestionResult, Result, Submission
 from ...gradebook.unearned import Unearned
 from ...grading.scores import flag_holder, question_flags, submission_flags
@@ -51,8 +51,8 @@ class Section:
         """The checks to list as passed or failed, unless the list would mislead."""
         weighed = [outcome for outcome in self.question.outcomes if outcome.weight]
         # A check sees one student's work, so it passes an id that turns out to be a classmate's.
-        is_borrowed = any(flag.reason == Reason.BORROWED_ID for flag in self.flags)
-        if self.mark.overrules_checks or is_borrowed:
+        id_is_in_doubt = any(flag.reason in ID_REASONS for flag in self.flags)
+        if self.mark.overrules_checks or id_is_in_doubt:
             return []
         return weighed if any(outcome.passed for outcome in weighed) else []
 
