@@ -12,6 +12,7 @@ gc.set_threshold(50_000)  # the libraries make many objects, and little garbage
 from hypothesis import settings
 
 from clustergrade.commands import batch
+from clustergrade.content.edition_file import write_edition
 from clustergrade.grading.grader import grade
 from clustergrade.intake.choose import read_submission
 from downloads import Lms, write_tree
@@ -37,7 +38,7 @@ def prove_the_shipped_checks_once():
     def prove_unless_known(assignment, launcher):
         nonlocal has_passed
         is_unedited = (
-            assignment.fingerprint == CLUSTERING.fingerprint
+            assignment.fingerprint_of_checks == CLUSTERING.fingerprint_of_checks
             and assignment.worksheet == CLUSTERING.worksheet
         )
         if is_unedited and has_passed:
@@ -86,6 +87,7 @@ def graded(sandbox, read):
 def new_course(sandbox, tmp_path_factory):
     """Each call gives a copy of one course that `init` made."""
     original = tmp_path_factory.mktemp("original") / "stats101"
+    write_edition(original, "tests")  # `init` would draw one at random
     run("clustergrade", "init", original)
 
     def copy(into=None):

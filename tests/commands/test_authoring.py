@@ -9,6 +9,7 @@ from clustergrade.commands.build import build
 from clustergrade.commands.init import init, upgrade_advice
 from clustergrade.commands.new import new
 from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
+from clustergrade.content.edition_file import new_edition, read_edition
 from clustergrade.core.errors import UserError
 from clustergrade.gradebook.course import Course
 from clustergrade.grading.survey import survey
@@ -80,7 +81,9 @@ def test_init_takes_names_and_adds_more_later(tmp_path):
     assert [path.name for path in (tmp_path / "c/release").iterdir()] == ["hierarchical"]
     (tmp_path / "c/reference").chmod(0o755)
     assert upgrade_advice(Course.open(tmp_path / "c"), tmp_path / "c").endswith("c hierarchical`.")
+    edition = read_edition(tmp_path / "c")
     init(tmp_path / "c", ["clustering"])
+    assert read_edition(tmp_path / "c") == edition not in ("", new_edition())
     assert assignment_names(tmp_path / "c") == ["clustering", "hierarchical"]
 
 

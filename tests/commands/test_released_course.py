@@ -12,6 +12,8 @@ from clustergrade.commands.build import build
 from clustergrade.commands.init import init
 from clustergrade.commands.earlier import read_earlier_work
 from clustergrade.commands.report import write_report
+from clustergrade.content.edition_file import EDITION_FILE
+from clustergrade.core.records import UNPLACED
 from clustergrade.gradebook.tracking import FOUND
 from clustergrade.pages.report.likeness import Author
 from downloads import CANVAS, CANVAS_SHEET, Lms
@@ -73,13 +75,14 @@ def test_its_results_flags_and_rubrics_can_be_read_before_anything_is_regraded(r
 def test_a_later_course_can_be_compared_with_it(released, course):
     stored = (released.path / "gradebook.db").read_bytes()
     work = read_earlier_work(*course.opened, [released.path])
-    assert "labels = nearest" in work[Author("stats101", "script")]["kmeans"]
+    assert "labels = nearest" in work[Author("stats101", "script")][UNPLACED]
     assert (released.path / "gradebook.db").read_bytes() == stored
 
 
 def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
     before = peoples_work(released)
     init(released.path)
+    assert not (released.path / EDITION_FILE).exists()  # its students keep their numbers
     for name in ("clustering", "hierarchical"):
         course = CourseFolder(released.path, released.sandbox, name)
         assert "Marks that moved" not in course.regrade()

@@ -1,6 +1,7 @@
 """A student works by hand on numbers from their own Python, and is marked on the grader's."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from machines import LINUX, Machine
@@ -8,8 +9,10 @@ from machines import LINUX, Machine
 from clustergrade.content.labkit import released_kit
 from clustergrade.core.files import write_folder
 from clustergrade.kit.personal import distances_for, tree_for
+from clustergrade.kit.runtime import editions
 from helpers import HIERARCHICAL
 
+EDITION = "0f3a"
 ACCENTED = [
     "zoë",
     "zoe\u0308",
@@ -34,7 +37,7 @@ pathlib.Path("numbers.json").write_text(json.dumps(numbers))
 
 @pytest.fixture
 def folder(tmp_path):
-    write_folder(tmp_path / "labkit", released_kit(HIERARCHICAL))
+    write_folder(tmp_path / "labkit", released_kit(replace(HIERARCHICAL, other_edition=EDITION)))
     return tmp_path
 
 
@@ -48,7 +51,8 @@ def test_each_student_gets_the_graders_numbers(name, folder, python, request):
     (folder / "ids.json").write_text(json.dumps(IDS))
     (folder / "own.py").write_text(SCRIPT)
     machine.run([*machine.python, "own.py"], folder)
-    expected = [[distances_for(id).tolist(), tree_for(id).tolist()] for id in IDS]
+    with editions.using(EDITION):
+        expected = [[distances_for(id).tolist(), tree_for(id).tolist()] for id in IDS]
     assert json.loads((folder / "numbers.json").read_text()) == expected
 
 

@@ -14,6 +14,7 @@ from nbgrader.api import Gradebook
 from benchmarks.team import Tab
 from clustergrade.commands.demo import sample_class
 from clustergrade.content.assignment import SHIPPED
+from clustergrade.content.edition_file import write_edition
 from downloads import CANVAS, CANVAS_SHEET, HALF, MOODLE_SHEET, RIGHT, write_zip
 from helpers import HIERARCHICAL, KMEANS, SOLVED, Book, zipped
 
@@ -105,6 +106,7 @@ def routine(machine, top):
     canvas, moodle = f"{there}/élèves.csv", f"{there}/moodle.csv"
     unconfined = [] if machine is LINUX else ["--no-sandbox"]
 
+    write_edition(course, "")  # both machines need the one that the samples were typed for
     said["init"] = machine.at(top)("init", COURSE)
     for folder in ("assignments", "reference"):  # as a Windows editor saves them
         for path in [*(course / folder).rglob("*.py"), *(course / folder).rglob("*.toml")]:

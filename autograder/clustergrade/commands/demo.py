@@ -15,6 +15,7 @@ from nbgrader.exchange import ExchangeFactory
 from traitlets.config import Configurable
 
 from ..content.assignment import Assignment
+from ..content.edition_file import write_edition
 from ..content.notebooks import notebook, to_bytes
 from ..content.solutions import unmarked
 from ..content.variants import read_variants
@@ -71,6 +72,7 @@ def new_course(folder: Path) -> Course:
         raise UserError(f"{folder} is not empty; give the demo a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).write_text("The next `clustergrade demo` here replaces this folder.\n")
+    write_edition(folder, "")  # the made-up students typed their answers for this one
     init(folder)
     return Course.open(folder)
 

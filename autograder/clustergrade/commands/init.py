@@ -7,8 +7,10 @@ from pathlib import Path
 from nbgrader import api
 
 from ..content.assignment import SHIPPED, Assignment, assignment_names
+from ..content.edition_file import EDITION_FILE, new_edition, write_edition
 from ..content.loading import CONTENT_FOLDERS
 from ..content.origin import content_of, has_newer_checks, record_origin
+from ..content.worksheet import KIT
 from ..core.errors import UserError
 from ..core.files import write_file
 from ..gradebook import hooks, permissions
@@ -88,6 +90,8 @@ def init(folder: Path, names: list[str] | None = None) -> list[str]:
     course = Course.open(folder)
     present = assignment_names(course.root)
     _refuse_unknown(names, shipped + present)
+    if (is_new or not present) and not _has_numbers_already(course):
+        write_edition(course.root, new_edition())
     _copy_in(course, [name for name in names if name not in present])
     for name in names:
         if (course.folder("source", name) / f"{name}.ipynb").exists():
@@ -118,6 +122,13 @@ def bring_settings_up_to_date(course: Course, folder: Path) -> list[str]:
             f"clustergrade's lines in {folder / CONFIG_FILE} have no effect; move them to its end."
         )
     return warnings
+
+
+def _has_numbers_already(course: Course) -> bool:
+    """A worksheet that was built with no edition fixes the course's numbers, as an edition does."""
+    folders = (course.folder(step, "*") for step in ("source", "release"))
+    was_built = any(any(folder.parent.glob(f"*/{KIT}")) for folder in folders)
+    return was_built or (course.root / EDITION_FILE).exists()
 
 
 def _refuse_unknown(names: list[str], known: list[str]) -> None:

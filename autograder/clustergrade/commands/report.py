@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..content.assignment import Assignment
+from ..content.edition_file import read_edition
 from ..core.errors import UserError
 from ..core.files import keep_foreign, write_file
 from ..core.notices import Notices
@@ -12,6 +13,7 @@ from ..gradebook.course import Course
 from ..gradebook.manual import ManualMarks
 from ..gradebook.mark_store import MarkStore
 from ..gradebook.second_marking import SecondMarks
+from ..grading.identity import ids_in
 from ..lms.standing import Obstacle
 from ..pages.report.exhibits import exhibits
 from ..pages.report.leads import LeadFinder
@@ -57,6 +59,12 @@ def write_report(
     notices = Notices(f"The class report is {path}", remarks=backup_remarks)
     for line in lead_lines(leads):
         notices.add(LEADS_HEADING, line)
+    has_own_numbers = bool(ids_in(assignment.solved.values()))
+    for folder in earlier:
+        if has_own_numbers and read_edition(Course.open(folder).root) == assignment.edition:
+            notices.remarks.append(
+                f"{folder} has this course's edition, so its by-hand answers fit."
+            )
     for student in outdated:
         notices.add(f"Shown with old marks, as {Obstacle.STALE.explanation}", student)
     for student in ungraded:

@@ -33,7 +33,7 @@ def trial_copy(assignment: Assignment, before: Files, after: Files, folder: Path
         litter = shutil.ignore_patterns("__pycache__", ".*")
         shutil.copytree(assignment.root / name, folder / name, ignore=litter)
     write_changes(folder, before, after)
-    return Assignment(folder, assignment.name)
+    return Assignment(folder, assignment.name, other_edition=assignment.edition)
 
 
 def marks_that_would_move(

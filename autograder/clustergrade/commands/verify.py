@@ -1,5 +1,7 @@
 """`clustergrade verify`: prove an assignment's checks on answers whose marks are known."""
 
+from dataclasses import replace
+
 from ..content.assignment import Assignment
 from ..core.notices import count
 from ..grading.survey import survey
@@ -14,6 +16,10 @@ def verify(assignment: Assignment, seeds: int, jobs: int | None) -> bool:
     with Sandbox(jobs, isolate=None) as sandbox:
         for remark in survey(assignment, sandbox):
             note(remark)
+        # The survey has proved the model answers on the course's own numbers. Variants have numbers
+        # typed into them, which are those of the empty edition.
+        if assignment.edition:
+            assignment = replace(assignment, other_edition="")
         chosen = trials(assignment, seeds)
         with progress(f"Verifying {assignment.name}") as advance:
             for done, found in enumerate(run_trials(assignment, chosen, sandbox), 1):

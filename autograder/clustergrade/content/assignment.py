@@ -10,8 +10,10 @@ from ..core.code_text import statements
 from ..core.errors import Report, UserError, refuse
 from ..core.files import digest
 from ..kit.declare.stand_ins import StandIn, self_checks, stand_in_for
+from ..kit.runtime import editions
 from ..kit.runtime.questions import Question, joined
 from . import fingerprints
+from .edition_file import read_edition, refuse_another_edition
 from .fingerprints import PACKAGE
 from .loading import Loaded, load_checks, located
 from .rubrics import Rubric, Settings, read_rubrics, read_settings
@@ -36,6 +38,7 @@ class Assignment:
     name: str
     checks: Literal["checks", "selfchecks"] = "checks"  # which of the two `questions` gives
     report: Report = refuse
+    other_edition: str | None = None  # to use in place of the course's
 
     @classmethod
     def find(cls, name: str, root: Path) -> "Assignment":
@@ -63,6 +66,14 @@ class Assignment:
     @cached_property
     def settings(self) -> Settings:
         return read_settings(self.root)
+
+    @cached_property
+    def edition(self) -> str:
+        if self.other_edition is not None:
+            return self.other_edition
+        edition = read_edition(self.root)
+        refuse_another_edition(self.root, self.name, edition)
+        return edition
 
     @cached_property
     def worksheet(self) -> Worksheet:
@@ -101,6 +112,10 @@ class Assignment:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that could change what a `Submission` earns. Points cannot."""
+        return digest([self.fingerprint_of_checks, self.edition])
+
+    @cached_property
+    def fingerprint_of_checks(self) -> str:
         prose = {task.id.replace("-", "_") for task in self.worksheet.tasks if task.prose}
         checks = fingerprints.of_checks(self.root, self.folder, self.reference, prose)
         code = [(cell.id, cell.source) for cell in self.worksheet.cells if cell.kind != "text"]
@@ -129,7 +144,8 @@ class Assignment:
 
     @cached_property
     def loaded(self) -> Loaded:
-        loaded = load_checks(self.root, self.name, self.reference)
+        with editions.using(self.edition):
+            loaded = load_checks(self.root, self.name, self.reference)
         for mistake in loaded.mistakes:
             self.report(mistake)
         return loaded
@@ -141,7 +157,8 @@ class Assignment:
         for part in self.loaded.declared:
             try:
                 if part.id in asked:
-                    made.append(stand_in_for(part))
+                    with editions.using(self.edition):
+                        made.append(stand_in_for(part))
                     if remark := made[-1].pop("remark", None):
                         self.loaded.remarks.append(f"{part.where}: {remark}.")
             except Exception as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import Report
+from ..kit.runtime.editions import RELEASED_FILE
 from ..kit.runtime.selfcheck.layout import Given, Task, signature
 from .assignment import Assignment
 from .fingerprints import PACKAGE
@@ -42,6 +43,8 @@ def released_kit(assignment: Assignment) -> dict[str, bytes]:
     }
     text = _RELEASE.format(release=json.dumps(release), **_layout(assignment))
     files["release.py"] = text.encode()
+    if assignment.edition:
+        files[RELEASED_FILE] = assignment.edition.encode()
     return files
 
 

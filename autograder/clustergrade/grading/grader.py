@@ -8,6 +8,7 @@ from ..content.template import Template
 from ..core.errors import UserError
 from ..core.flags import Flag, Reason, flag
 from ..core.records import UNPLACED, QuestionResult, Result, Submission
+from ..kit.runtime import editions
 from ..kit.runtime.questions import Outcome
 from ..sandbox.host.launcher import Launcher
 from ..sandbox.host.session import OverBudget, Session
@@ -40,7 +41,8 @@ def grade(
     asked = [id for id in assignment.questions if only is None or id in only]
     session = Session(launcher, submission.support | assignment.files)
     try:
-        result = _result(Run(submission, session, seed), assignment, asked, find_edits)
+        with editions.using(assignment.edition):
+            result = _result(Run(submission, session, seed), assignment, asked, find_edits)
     except (UserError, OSError):  # a fault of the machine would affect everyone, so stop the run
         raise
     except Exception as error:

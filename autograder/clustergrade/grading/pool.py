@@ -106,7 +106,7 @@ def _start_workers(count: int, assignment: Assignment, launcher: Launcher) -> Pr
     can_fork = launcher.requests is not None
     if not can_fork:
         # Loaded checks cannot be pickled, so each worker gets a fresh assignment and loads its own.
-        assignment = Assignment(assignment.root, assignment.name)
+        assignment = Assignment(assignment.root, assignment.name, other_edition=assignment.edition)
     gc.freeze()  # otherwise each fork's garbage collector would touch, and so copy, every page
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     cores = context.SimpleQueue()

@@ -12,6 +12,7 @@ from ..content.worksheet import Task
 from ..core.errors import UserError
 from ..core.notices import count
 from ..core.records import Result, all_passed
+from ..kit.runtime import editions
 from ..kit.runtime.questions import distinct_faults
 from ..kit.runtime.student import Failed
 from ..sandbox.host.launcher import Launcher, Sandbox
@@ -29,7 +30,8 @@ def survey(assignment: Assignment, sandbox: Sandbox) -> list[str]:
     unused = _unused(lenient)
     released_kit(lenient)
     mistakes += _stray_headings(lenient)
-    mistakes += _in_the_model_answers(lenient, Pool(lenient, sandbox).launcher, mistakes)
+    with editions.using(assignment.edition):
+        mistakes += _in_the_model_answers(lenient, Pool(lenient, sandbox).launcher, mistakes)
     if mistakes := list(dict.fromkeys(mistakes)):
         headline = f"{assignment.name} has {count(len(mistakes), 'mistake')}"
         untried = [

@@ -11,6 +11,7 @@ from scipy.spatial.distance import squareform
 
 from .lab.trees import plot_tree
 from .pictures import Label, Line, Picture, Table, as_points
+from .runtime import editions
 from .runtime.ids import plain_id
 
 if TYPE_CHECKING:
@@ -39,10 +40,15 @@ saoenmirjl mikqflnpar sklqrfaeob qprfnmloah ihobrpamqk kijndqaoms elqsmcforb pnm
 
 
 class Dice:
-    """Random choices that depend only on an id and a purpose. A blank id is the example's."""
+    """Random choices that depend only on an id, a purpose and the course's edition.
+
+    A blank id is the example's.
+    """
 
     def __init__(self, student_id: object, purpose: str) -> None:
         text = f"{purpose}:{plain_id(student_id) or EXAMPLE_ID}"
+        if edition := editions.current():
+            text = f"{edition}:{text}"
         self._left = int.from_bytes(
             hashlib.shake_256(text.encode(errors="replace")).digest(256), "big"
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...content.assignment import Assignment
+from ...content.edition_file import EDITION_FILE
 from ...content.fingerprints import PACKAGE
 from ...content.loading import CONTENT_FOLDERS
 from ...core.files import keep_foreign, write_zip
@@ -44,6 +45,7 @@ def write_bundle(assignment: Assignment, path: Path) -> Notices:
     }
     files |= {
         "assignment": assignment.name.encode(),
+        f"course/{EDITION_FILE}": assignment.edition.encode(),
         "python-version": "{}.{}".format(*sys.version_info).encode(),
         "requirements.txt": "".join(_requirements()).encode(),
         "unfinished.json": not_graded("grading did not finish"),

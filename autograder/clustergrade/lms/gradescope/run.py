@@ -7,7 +7,9 @@ from pathlib import Path
 from ...content.assignment import Assignment
 from ...core.errors import UserError
 from ...core.files import write_file
+from ...core.flags import Reason
 from ...grading.grader import grade
+from ...grading.identity import ids_in, with_doubt_about_id
 from ...grading.judging import SELF_CHECK_SEED
 from ...grading.pool import Pool
 from ...grading.proof import prove
@@ -37,6 +39,9 @@ def _grade(assignment: Assignment, pool: Pool) -> None:
     # These results stand if the hidden checks crash or run out of time.
     write_file(RESULTS, results.not_graded("grading did not finish", shown))
     result = grade(submission, assignment, pool.launcher)
+    # The other doubts about an id need the rest of the class.
+    if result.typed_id[1] in ids_in(assignment.solved.values()):
+        result = with_doubt_about_id(result, Reason.MODELS_ID)
     for flag in all_flags(assignment.worksheet, result):
         print(flag.for_staff)
     if result.obstacle:

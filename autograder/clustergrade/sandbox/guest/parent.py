@@ -11,6 +11,7 @@ import socket
 import sys
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from ...kit.runtime import editions
 from ..wire import frame
 from .kernel import Kernel, read_order
 
@@ -113,5 +114,6 @@ def _serve(
             obstacle = f"Landlock or seccomp is not available: {error.strerror or error}"
     replies.write(frame({"id": first["id"], "pid": os.getpid(), "unconfined": obstacle}))
     replies.flush()
+    editions.switch_to(first["edition"])
     kernel.serve(orders, replies, first["scratch"], first["unpatched"])
     os._exit(0)

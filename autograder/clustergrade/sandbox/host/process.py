@@ -12,6 +12,7 @@ import psutil
 
 from ...core.errors import UserError
 from ...core.files import is_device_name
+from ...kit.runtime import editions
 from ...kit.runtime.probes import Message
 from ...kit.runtime.timer import EXTENSION, MAX_EXTENSIONS
 from ..wire import HEADER, MAX_MESSAGE, Stop, frame, parse_reply
@@ -68,7 +69,7 @@ class StudentProcess:
         self._polled = time.monotonic()
         try:
             cores = sorted(os.sched_getaffinity(0)) if launcher.requests else []
-            place = {"scratch": self._scratch.name, "cores": cores}
+            place = {"scratch": self._scratch.name, "cores": cores, "edition": editions.current()}
             # This reply alone can be trusted, because no student code has run yet.
             hello = self.ask(place | {"unpatched": launcher.unpatched, "seconds": 60})
             self._process = psutil.Process(hello["pid"])
