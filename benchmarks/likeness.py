@@ -24,7 +24,8 @@ from .honest import (
     independent_answers,
 )
 
-CLASSES = {6: 50, 300: 2}  # how many are drawn of each size
+# For each size: how many classes are drawn, and in how many of them copies are planted.
+CLASSES = {6: (80, 10), 300: (3, 1)}
 COPIER = Author("", "copier")
 
 
@@ -82,13 +83,15 @@ class Study:
             if id in self._prose or id in self._pools
         }
 
-    def add_class(self, size: int) -> None:
+    def add_class(self, size: int, with_copies: bool) -> None:
         # The last student stays out of the class, and is the one who copies.
         students, originals = honest_class(self._pools, self._prose, size + 1, self._rng)
         own = students.pop()
         work = {Author("", str(number)): self._read(each) for number, each in enumerate(students)}
         self.students += size
         self.false_pairs += len(pairs_in(self._finder.leads(work)))
+        if not with_copies:
+            return
 
         def plant(label: str, source: Author, copied: Answers) -> None:
             leads = self._finder.leads(work | {COPIER: self._read(own | self._disguised(copied))})
@@ -101,14 +104,19 @@ class Study:
 
         repeats = 1 + size // 30
         for number in self._rng.sample(range(size), repeats):
-            plant("all of a classmate's", Author("", str(number)), students[number])
+            source, answers = Author("", str(number)), students[number]
+            plant("all of a classmate's", source, answers)
+            half = self._rng.sample(sorted(answers), len(answers) // 2)
+            plant("half of a classmate's", source, {id: answers[id] for id in half})
         models = {id: unmarked(source) for id, source in self._assignment.solved.items()}
         plant("all the models", MODEL, models)
         for question, authors in originals.items():
             for number in [each for each in authors if each < size][:repeats]:
                 code = students[number][question]
                 is_long = self._finder.cutter.code(code).size >= COINCIDENCE + ENOUGH
-                label = "one long answer" if is_long else "one short answer"
+                label = "one long cell" if is_long else "one short answer"
+                if is_long and "def " in self._assignment.template.tasks[question].draft:
+                    label = "one long function"
                 plant(label, Author("", str(number)), {question: code})
         for question in self._prose:
             number = self._rng.randrange(size)
@@ -121,15 +129,14 @@ class Study:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--share", type=float, default=1, help="of the classes, for a quick look")
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     for name in assignment_names(SHIPPED):
         for save in (as_notebook, as_script):
-            for size, classes in CLASSES.items():
+            for size, (classes, with_copies) in CLASSES.items():
                 study = Study(Assignment(SHIPPED, name), save, options.seed)
-                for _ in range(max(1, round(classes * options.share))):
-                    study.add_class(size)
+                for number in range(classes):
+                    study.add_class(size, with_copies=number < with_copies)
                 print(f"{name}, {save.__name__}, classes of {size}")
                 print(f"  false pairs: {study.false_pairs} among {study.students} students")
                 for label, planted in sorted(study.planted.items()):

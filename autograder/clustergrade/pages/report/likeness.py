@@ -1,7 +1,8 @@
 """The rules by which answers are more alike than honest work would be."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -17,8 +18,13 @@ from .pieces import Pieces
 COINCIDENCE = 30
 # What two students share beyond that, over all their answers, must come to this much.
 ENOUGH = 30
+# A small class has few pairs, so there is less room for chance.
+SMALL_CLASS = 30
+ENOUGH_IN_A_SMALL_CLASS = 20
 # Two answers are alike only if they share this much of the shorter one.
 MIN_SHARE = 0.8
+# Classmates' answers must also share this much that is unusual.
+MIN_UNUSUAL = 10
 # Two students have the same work if they share this much of the longer one's, and this size.
 WHOLE_SHARE = 0.85
 WHOLE_SIZE = 200
@@ -83,12 +89,15 @@ def _are_alike(match: Match) -> bool:
     return shared > COINCIDENCE and shared >= MIN_SHARE * min(first.pieces.size, second.pieces.size)
 
 
-def _beyond_coincidence(matches: Iterable[Match], common: Collection[str] = ()) -> int:
-    """Add up what two authors share. A line that they repeat in a later answer counts once."""
-    total, counted = 0, set[str]()
+def _beyond_coincidence(matches: Iterable[Match], worth: Mapping[str, float]) -> float:
+    """Add up what two authors share. A line that they repeat in a later answer counts once.
+
+    `worth` has the share of its size that a piece counts for, if that is not all of it.
+    """
+    total, counted = 0.0, set[str]()
     for match in matches:
         shared = _shared(match)
-        size = sum(shared[piece] for piece in shared.keys() - counted if piece not in common)
+        size = sum(shared[piece] * worth.get(piece, 1) for piece in shared.keys() - counted)
         if size > COINCIDENCE:
             total += size - COINCIDENCE
             counted.update(shared)
@@ -102,7 +111,7 @@ def copies_of(models: Sequence[Answer], answers: Sequence[Answer]) -> list[Match
     """
     matches = [(answer, model) for answer in answers for model in models]
     matches = list(filter(_are_alike, matches))
-    return matches if _beyond_coincidence(matches) >= ENOUGH else []
+    return matches if _beyond_coincidence(matches, worth={}) >= ENOUGH else []
 
 
 def _table(rows: Sequence[Mapping[str, int]]) -> csr_array:
@@ -176,8 +185,18 @@ def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], li
     """Return the alike answers of each pair of students who share much that few others wrote."""
     written = {(answer.author, piece) for answer in answers for piece in answer.pieces.sizes}
     writers = Counter(piece for _, piece in written)
-    limit = common_limit(len({answer.author for answer in answers}))
-    common = {piece for piece, count in writers.items() if count > limit}
+    students = len({answer.author for answer in answers})
+    limit = common_limit(students)
+    # The more who wrote a common piece, the less it counts. A small class cannot show that
+    # everyone would write it.
+    everyone = max(students, SMALL_CLASS)
+    # A sentence has many overlapping phrases, so a common phrase counts for nothing.
+    phrases = {piece for answer in answers if answer.is_prose for piece in answer.pieces.sizes}
+    worth = {
+        piece: 0 if piece in phrases else math.log(everyone / count, everyone / limit)
+        for piece, count in writers.items()
+        if count > limit
+    }
     # Leaving out the pieces that only one student wrote changes nothing, and saves time.
     unusual = [
         {piece: size for piece, size in answer.pieces.sizes.items() if 1 < writers[piece] <= limit}
@@ -186,15 +205,16 @@ def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], li
     if not any(unusual):
         return {}
     shared, alike = _overlaps(_table(unusual)), defaultdict(list)
-    candidates = np.column_stack([shared.row, shared.col])[shared.data > COINCIDENCE]
+    candidates = np.column_stack([shared.row, shared.col])[shared.data >= MIN_UNUSUAL]
     for one, other in sorted(candidates.tolist()):
         first, second = sorted([answers[one], answers[other]], key=lambda answer: answer.author)
         if first.author != second.author and _are_alike((first, second)):
             alike[first.author, second.author].append((first, second))
+    enough = ENOUGH if students > SMALL_CLASS else ENOUGH_IN_A_SMALL_CLASS
     return {
         pair: matches
         for pair, matches in alike.items()
-        if _beyond_coincidence(matches, common) >= ENOUGH
+        if _beyond_coincidence(matches, worth) >= enough
     }
 
 
