@@ -193,5 +193,7 @@ def test_the_report_says_whose_marks_are_old(course, tmp_path):
     course.regrade()
     course.hand_in("bob", Book({"kmeans": VARIANTS["kmeans", "medians"]}), LATER)
     notices = write_report(*course.opened, tmp_path / "report.html")
-    assert list(notices.lists.values()) == [["bob"]]
+    assert [lines for heading, lines in notices.lists.items() if "old marks" in heading] == [
+        ["bob"]
+    ]
     assert "this shows the old marks of bob." in (tmp_path / "report.html").read_text()

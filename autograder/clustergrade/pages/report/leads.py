@@ -1,7 +1,7 @@
 """Work that a person may want to look into. A lead never changes, flags or holds back a mark."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -81,12 +81,8 @@ class LeadFinder:
                 for answer in own
                 if _SOLUTION_MARKER in answer.text
             ]
-            if matches:
-                yield Lead(Kind.MODEL, _once(answer for answer, _ in matches), _once(matches))
-
-
-def _once(items: Iterable[likeness.Member]) -> list[likeness.Member]:
-    return list(dict.fromkeys(items))
+            if copies := dict.fromkeys(answer for answer, _ in matches):
+                yield Lead(Kind.MODEL, list(copies), matches)
 
 
 def _same_work(work: dict[Author, list[Answer]]) -> list[set[Author]]:
@@ -122,4 +118,5 @@ def _joined(pairs: dict[tuple[Author, Author], list[Match]]) -> Iterator[Lead]:
         matches_of[first] += matches
     for group in likeness.groups_of(pairs):
         matches = [match for author in sorted(group) for match in matches_of[author]]
-        yield Lead(Kind.ALIKE, _once(answer for match in matches for answer in match), matches)
+        answers = dict.fromkeys(answer for match in matches for answer in match)
+        yield Lead(Kind.ALIKE, list(answers), matches)

@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array, csr_array, triu
+from scipy.sparse.csgraph import connected_components
 
 from ...core.records import UNPLACED
 from .pieces import Pieces
@@ -31,7 +30,6 @@ WHOLE_SIZE = 200
 RING_SHARE = 0.95  # from here up, they count as one when chance is worked out
 DEALS = 3  # how many made-up classes show what chance can do
 GROUP = 5  # this many students are a group
-Member = TypeVar("Member", bound=Hashable)
 
 
 @dataclass(frozen=True, order=True)
@@ -63,14 +61,17 @@ def common_limit(students: int) -> int:
     return min(max(GROUP, students // 25), 12)
 
 
-def groups_of(pairs: Iterable[tuple[Member, Member]]) -> list[set[Member]]:
+def groups_of(pairs: Collection[tuple[Author, Author]]) -> list[set[Author]]:
     """Return the groups that chains of these pairs join."""
-    groups = DisjointSet()
-    for first, second in pairs:
-        groups.add(first)
-        groups.add(second)
-        groups.merge(first, second)
-    return list(groups.subsets())
+    authors = sorted({author for pair in pairs for author in pair})
+    numbers = {author: number for number, author in enumerate(authors)}
+    is_paired = np.zeros((len(authors), len(authors)), bool)
+    for one, other in pairs:
+        is_paired[numbers[one], numbers[other]] = True
+    groups = defaultdict(set)
+    for author, label in zip(authors, connected_components(csr_array(is_paired))[1], strict=True):
+        groups[label].add(author)
+    return list(groups.values())
 
 
 def _shared(match: Match) -> dict[str, int]:

@@ -20,8 +20,9 @@ OWN_PHRASE_SIZE = 5
 _TOKEN = re.compile(
     r"""
     (?P<comment> \#.* | \\\n )
-    | (?P<text> [a-zA-Z]{0,2}
-        (?: \"\"\"(?s:.*?)\"\"\" | '''(?s:.*?)''' | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' ) )
+    | (?P<text> [a-zA-Z]{0,2}  # one that is never closed runs to the end of the code, or of its row
+        (?: (?P<long>\"{3}|'{3}) (?s:.*?) (?:(?P=long)|\Z)
+          | (?P<short>["']) (?:\\.|(?!(?P=short))[^\\\n])*+ (?P=short)? ) )
     | (?P<number> \.?\d[\d._]*(?:[eE][-+]?\d+)? )
     | (?P<attribute> \.[^\W\d]\w* )
     | (?P<word> \w+ )
