@@ -26,7 +26,6 @@ from .honest import (
 
 # For each size: how many classes are drawn, and in how many of them copies are planted.
 CLASSES = {6: (80, 10), 300: (3, 1)}
-COPIER = Author("", "copier")
 
 
 def as_notebook(book: Notebook, _rng: random.Random) -> File:
@@ -84,9 +83,7 @@ class Study:
         }
 
     def add_class(self, size: int, with_copies: bool) -> None:
-        # The last student stays out of the class, and is the one who copies.
-        students, originals = honest_class(self._pools, self._prose, size + 1, self._rng)
-        own = students.pop()
+        students, originals = honest_class(self._pools, self._prose, size, self._rng)
         work = {Author("", str(number)): self._read(each) for number, each in enumerate(students)}
         self.students += size
         self.false_pairs += len(pairs_in(self._finder.leads(work)))
@@ -94,10 +91,12 @@ class Study:
             return
 
         def plant(label: str, source: Author, copied: Answers) -> None:
-            leads = self._finder.leads(work | {COPIER: self._read(own | self._disguised(copied))})
+            copier = self._rng.choice([author for author in work if author != source])
+            answers = students[int(copier.student)] | self._disguised(copied)
+            leads = self._finder.leads(work | {copier: self._read(answers)})
             self.planted[label] += 1
             self.found[label] += any(
-                COPIER in lead.authors
+                copier in lead.authors
                 and (lead.kind is Kind.MODEL if source == MODEL else source in lead.authors)
                 for lead in leads
             )
@@ -111,7 +110,7 @@ class Study:
         models = {id: unmarked(source) for id, source in self._assignment.solved.items()}
         plant("all the models", MODEL, models)
         for question, authors in originals.items():
-            for number in [each for each in authors if each < size][:repeats]:
+            for number in authors[:repeats]:
                 code = students[number][question]
                 is_long = self._finder.cutter.code(code).size >= COINCIDENCE + ENOUGH
                 label = "one long cell" if is_long else "one short answer"

@@ -19,7 +19,7 @@ COINCIDENCE = 30
 ENOUGH = 30
 # A small class has few pairs, so there is less room for chance.
 SMALL_CLASS = 30
-ENOUGH_IN_A_SMALL_CLASS = 20
+ENOUGH_IN_A_SMALL_CLASS = 25
 # Two answers are alike only if they share this much of the shorter one.
 MIN_SHARE = 0.8
 # Classmates' answers must also share this much that is unusual.
