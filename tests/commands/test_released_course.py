@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from clustergrade.commands.build import build
-from clustergrade.commands.init import init
 from clustergrade.commands.earlier import read_earlier_work
+from clustergrade.commands.init import init
 from clustergrade.commands.report import write_report
 from clustergrade.content.edition_file import EDITION_FILE
 from clustergrade.core.records import UNPLACED
