@@ -129,4 +129,6 @@ def test_init_does_not_take_over_a_courses_own_assignment(tmp_path):
 
 def test_a_new_course_is_private_but_for_its_exchange(course):
     shared = {path.name for path in course.path.iterdir() if path.stat().st_mode & 0o004}
-    assert shared == {"exchange", "release", "nbgrader_config.py", ".clustergrade.lock"}
+    # The edition is no secret, since every student's `labkit` has it.
+    in_the_open = {"nbgrader_config.py", ".clustergrade.lock", "clustergrade_edition.txt"}
+    assert shared == {"exchange", "release", *in_the_open}

@@ -43,10 +43,10 @@ def test_the_report(course, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
-    expect(page.locator("#spread dd")).to_have_text(["5", "0", "19.2", "29"])
-    correlation = np.corrcoef([4, 4, 2.4, 0], [25, 20, 12, 0])[0, 1]
+    expect(page.locator("#spread dd")).to_have_text(["5", "1.78", "19.2", "29"])
+    correlation = np.corrcoef([4, 4, 2.4, 1.78], [25, 20, 12, 0])[0, 1]
     expect(page.locator("tr", has_text="3. Inertia").locator("td")).to_have_text(
-        ["65%", "0", f"{correlation:.2f}"]
+        ["76%", "0", f"{correlation:.2f}"]
     )
     expect(page.locator("#mistakes summary").first).to_have_text("2 wrong-inertia 3. Inertia")
     example = page.locator("#mistakes pre").first

@@ -90,9 +90,11 @@ def init(folder: Path, names: list[str] | None = None) -> list[str]:
     course = Course.open(folder)
     present = assignment_names(course.root)
     _refuse_unknown(names, shipped + present)
+    copies = [Assignment(course.root, name) for name in names if name not in present]
+    _refuse_what_is_in_the_way(course, copies)
     if (is_new or not present) and not _has_numbers_already(course):
         write_edition(course.root, new_edition())
-    _copy_in(course, [name for name in names if name not in present])
+    _copy_in(course, copies)
     for name in names:
         if (course.folder("source", name) / f"{name}.ipynb").exists():
             continue
@@ -139,14 +141,16 @@ def _refuse_unknown(names: list[str], known: list[str]) -> None:
         )
 
 
-def _copy_in(course: Course, names: list[str]) -> None:
-    copies = [Assignment(course.root, name) for name in names]
+def _refuse_what_is_in_the_way(course: Course, copies: list[Assignment]) -> None:
     for copy in copies:
         refuse_to_overwrite(course, copy.name)
         if copy.folder.exists() or copy.reference.exists():
             raise UserError(
                 f"{copy.folder} or {copy.reference} is in the way; move it and try again."
             )
+
+
+def _copy_in(course: Course, copies: list[Assignment]) -> None:
     for folder in CONTENT_FOLDERS:
         (course.root / folder).mkdir(exist_ok=True)
     for copy in copies:
