@@ -63,9 +63,11 @@ CANVAS_ROSTER = CANVAS_SHEET + "".join(
 )
 RESUBMISSION = {"okaforada_48213_9917999_lab3 révisé.ipynb": HALF}
 SAMPLES = sample_class(HIERARCHICAL)
+# An id that is unlike her own would be flagged, and would keep her out of the sheet.
+AS_ZOE = SAMPLES["demo-dev"].replace(b"demo-dev", b"zoe")
 MOODLE_CLASS = {
     "Ada Okafor_5512_assignsubmission_file/arbres.ipynb": SAMPLES["demo-ada"],
-    "Zoë Brontë_5513_assignsubmission_file_/à rendre/hiérarchie.ipynb": SAMPLES["demo-dev"],
+    "Zoë Brontë_5513_assignsubmission_file_/à rendre/hiérarchie.ipynb": AS_ZOE,
 }
 
 
