@@ -5,6 +5,7 @@ import errno
 import io
 import json
 import os
+import shutil
 import subprocess
 import sysconfig
 import zipfile
@@ -133,6 +134,9 @@ class CourseFolder:
     @property
     def opened(self):
         return Course.open(self.path), Assignment(self.path, self.name)
+
+    def copied_into(self, folder):
+        return CourseFolder(shutil.copytree(self.path, folder / "stats101"), self.sandbox)
 
     def hand_in(self, student, files, timestamp=ON_TIME):
         """As `nbgrader collect` leaves it."""

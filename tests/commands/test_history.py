@@ -2,7 +2,6 @@
 
 import csv
 import random
-import shutil
 
 import pytest
 
@@ -11,7 +10,7 @@ from clustergrade.commands.history import show_history
 from clustergrade.core.errors import UserError
 from clustergrade.gradebook.mark_store import MarkStore
 from clustergrade.gradebook.tracking import OUTSIDE
-from helpers import LATER, ON_TIME, SOLVED, Book, CourseFolder
+from helpers import LATER, ON_TIME, SOLVED, Book
 
 WHY = "linkage-why"
 STUDENTS = [f"s{number}" for number in range(9)]  # more than the summary of `grade` names
@@ -32,8 +31,7 @@ def graded_class(new_course):
 
 @pytest.fixture
 def course(graded_class, tmp_path):
-    copy = shutil.copytree(graded_class.path, tmp_path / "stats101")
-    return CourseFolder(copy, graded_class.sandbox)
+    return graded_class.copied_into(tmp_path)
 
 
 def mark_by_hand(course, student, score, comment=None, why="marked by hand"):

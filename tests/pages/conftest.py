@@ -1,8 +1,6 @@
-import shutil
-
 import pytest
 
-from helpers import SOLVED, Book, CourseFolder
+from helpers import SOLVED, Book
 from marking import WHY, Server
 
 READING = "blobs-elbow-reading"
@@ -36,8 +34,7 @@ def unmarked_class(new_course):
 @pytest.fixture
 def marked_course(unmarked_class, tmp_path):
     """A copy of that class, for a test to mark."""
-    copy = shutil.copytree(unmarked_class.path, tmp_path / "stats101")
-    return CourseFolder(copy, unmarked_class.sandbox)
+    return unmarked_class.copied_into(tmp_path)
 
 
 @pytest.fixture

@@ -211,6 +211,10 @@ class Template:
             if statement.is_function or not self.is_function(name)
         ]
 
+    def functions_of(self, question: str) -> set[str]:
+        """Return the names of the functions that a question asks for."""
+        return self.names[question] & self._functions
+
     def is_function(self, name: str) -> bool:
         """Whether a question asks for a function of this name."""
         return name in self._functions

@@ -15,6 +15,7 @@ from .program import Program
 # that take about a microsecond.
 _WORK_OF_A_CALL = 600  # what sending one costs, whatever it then does
 _WORK_OF_A_RESTART = 600_000
+# The steps allowed until some call has ended. The second is for a check that chose to wait long.
 _FIRST_CALL, _LONG_FIRST_CALL = 20_000, 150_000
 _FEWEST_STEPS = 400  # that a right call is ever expected to take
 Line = tuple[int, int]  # the definition's place in the program, and the line in its cell
@@ -49,9 +50,9 @@ class Observed:
 
 @dataclass(frozen=True)
 class _Seen:
-    """The first call of a function on some arguments."""
+    """A check's latest call of a function on some arguments."""
 
-    seed: int | None
+    seed: int
     steps: int  # that it took or, if it gave no result, that right code might take
 
 
@@ -119,7 +120,7 @@ class Bench:
             limit = self._limit_in_a_check(probe, len(key))
         else:
             limit = self._allowance * max(seen.steps if seen else 0, _FEWEST_STEPS)
-            if seen and seen.seed is not None:
+            if seen:
                 probe = probe | {"seed": seen.seed}  # or else luck could pass for a mend
         limit = min(limit, MAX_STEPS - 1)
         reply = self._run.session.probe(

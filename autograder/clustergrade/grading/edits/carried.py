@@ -32,8 +32,7 @@ def _wrong_functions(result: QuestionResult, id: str, assignment: Assignment) ->
     """Return the question's functions that fail on more than a special case, and were not mended."""
     if not result.outcomes:
         return set()
-    names = set(filter(assignment.template.is_function, assignment.template.names[id]))
-    edges = {check.name for check in assignment.questions[id].checks if check.edge}
+    names, edges = assignment.template.functions_of(id), assignment.questions[id].edges
     about = {check.name: check.about for check in assignment.questions[id].checks}
     mended = {
         check

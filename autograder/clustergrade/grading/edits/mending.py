@@ -76,8 +76,7 @@ def _functions(
     assignment: Assignment, id: str, outcomes: list[Outcome], run: Run
 ) -> Iterator[_Function]:
     """Yield the question's functions one by one if each has checks of its own, or else all at once."""
-    question, template = assignment.questions[id], assignment.template
-    names = set(filter(template.is_function, template.names[id]))
+    question, names = assignment.questions[id], assignment.template.functions_of(id)
     groups = [(names, question.checks)] if names else []
     if all(check.about and not check.gate for check in question.checks):
         about = dict.fromkeys(check.about for check in question.checks)
@@ -152,8 +151,7 @@ class _Mender:
 
 def _budget(question: Question, outcomes: list[Outcome]) -> int:
     """A special case is seldom one edit from right, and costs little, so its search is short."""
-    edges = {check.name for check in question.checks if check.edge}
-    is_mostly_right = all(outcome.passed or outcome.check in edges for outcome in outcomes)
+    is_mostly_right = all(outcome.passed or outcome.check in question.edges for outcome in outcomes)
     return BUDGET // 6 if is_mostly_right else BUDGET
 
 

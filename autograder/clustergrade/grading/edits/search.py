@@ -43,7 +43,7 @@ class Search:
         self._seeds = run.seed, seed_from(run.seed, "edited")
         # The main fault hid these edge cases, so mending it need not mend them too.
         hidden = {outcome.check for outcome in outcomes if outcome.skipped}
-        self._may_fail = {check.name for check in question.checks if check.edge} & hidden
+        self._may_fail = question.edges & hidden
         self._question = stopping_early(question, self._may_fail)
         first_failed = next(place for place, each in enumerate(outcomes) if not each.passed)
         checks = self._question.checks[: first_failed + 1]

@@ -52,6 +52,10 @@ class Code:
         end = self.offset(node.end_lineno or 0, node.end_col_offset or 0)
         return self.offset(node.lineno, node.col_offset), end
 
+    def indent_of(self, statement: ast.stmt) -> str:
+        """Return what stands before a statement on its line. That is more than spaces in `if a: b`."""
+        return self.definition.source[self.offset(statement.lineno) : self.span(statement)[0]]
+
     @cached_property
     def reads(self) -> Counter[str]:
         assert self.definition.tree

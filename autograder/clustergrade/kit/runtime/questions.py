@@ -141,6 +141,11 @@ class Question:
 
         return add
 
+    @property
+    def edges(self) -> set[str]:
+        """The names of the checks that try only a special case."""
+        return {check.name for check in self.checks if check.edge}
+
     def add(self, check: Check) -> None:
         self.checks.append(check)
         self.checks.sort(key=lambda check: not check.gate)  # gates first, and otherwise in order

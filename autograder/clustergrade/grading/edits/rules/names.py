@@ -69,7 +69,7 @@ def undefined_name(site: Site) -> Iterator[Change]:
     if name in sys.stdlib_module_names:
         statement = [each for each in site.ancestors if isinstance(each, ast.stmt)][-1]
         start = site.code.span(statement)[0]
-        indent = site.code.definition.source[site.code.offset(statement.lineno) : start]
+        indent = site.code.indent_of(statement)
         yield site.splice(start, start, f"import {name}\n{indent}", Slip.MISSING_IMPORT, 0.5)
 
 

@@ -23,12 +23,6 @@ def _siblings(site: Site) -> list[ast.stmt]:
     return []
 
 
-def _indent(site: Site, statement: ast.stmt) -> str:
-    """Return what stands before a statement on its line. That is more than spaces in `if a: b`."""
-    start = site.code.span(statement)[0]
-    return site.code.definition.source[site.code.offset(statement.lineno) : start]
-
-
 def _lines(site: Site, statement: ast.stmt) -> tuple[int, int]:
     return site.code.offset(statement.lineno), site.code.end_of_line(statement.end_lineno or 0)
 
@@ -37,7 +31,7 @@ def missing_return(site: Site) -> Iterator[Change]:
     node = site.node
     if isinstance(node, ast.FunctionDef) and not isinstance(last := node.body[-1], ast.Return):
         inside = Site(site.code, last, (*site.ancestors, node))
-        end, indent = _lines(site, last)[1], _indent(site, last)
+        end, indent = _lines(site, last)[1], site.code.indent_of(last)
         has_none = not any(isinstance(each, ast.Return) and each.value for each in ast.walk(node))
         for values, cost in _returnable(inside):
             text = f"\n{indent}return {values}"
@@ -103,7 +97,7 @@ def never_collected(site: Site) -> Iterator[Change]:
     if isinstance(site.node, LOOPS):
         last = site.node.body[-1]
         inside = Site(site.code, last, (*site.ancestors, site.node))
-        end, indent = _lines(site, last)[1], _indent(site, last)
+        end, indent = _lines(site, last)[1], site.code.indent_of(last)
         for items in site.variables:
             if site.code.kinds.get(items) == "list" and f"{items}.append" not in site.text():
                 for name in inside.variables:
@@ -114,7 +108,7 @@ def never_collected(site: Site) -> Iterator[Change]:
 
 def stray_statement(site: Site) -> Iterator[Change]:
     node, block = site.node, _siblings(site)
-    if not isinstance(node, ast.stmt) or len(block) < 2 or _indent(site, node).strip():
+    if not isinstance(node, ast.stmt) or len(block) < 2 or site.code.indent_of(node).strip():
         return
     if hasattr(node, "body") and not (isinstance(node, ast.If) and len(node.body) == 1):
         return
@@ -139,23 +133,23 @@ def stray_statement(site: Site) -> Iterator[Change]:
 
 def wrong_indentation(site: Site) -> Iterator[Change]:
     node, block = site.node, _siblings(site)
-    if not isinstance(node, ast.stmt) or not block or _indent(site, node).strip():
+    if not isinstance(node, ast.stmt) or not block or site.code.indent_of(node).strip():
         return
     cost = 1.5 if isinstance(node, _EXITS) else 2.5
     place = block.index(node)
     if 0 < place == len(block) - 1 and isinstance(site.parent, (*LOOPS, ast.If)):
-        yield _indented(site, [node], _indent(site, site.parent), cost)
+        yield _indented(site, [node], site.code.indent_of(site.parent), cost)
     if 0 < place == len(block) - 2 and isinstance(site.parent, LOOPS):
-        yield _indented(site, block[place:], _indent(site, site.parent), 4.5)
+        yield _indented(site, block[place:], site.code.indent_of(site.parent), 4.5)
     if place and isinstance(above := block[place - 1], (*LOOPS, ast.If)):
-        yield _indented(site, [node], _indent(site, above.body[-1]), cost + 0.5)
+        yield _indented(site, [node], site.code.indent_of(above.body[-1]), cost + 0.5)
     if place and isinstance(node, ast.Assign) and isinstance(block[place - 1], ast.Assign):
         yield site.swaps(block[place - 1], node, Slip.SWAPPED, 5)
     # A total that is started on the wrong side of a loop's first line.
     if isinstance(node, LOOPS) and len(node.body) > 1:
         header_end = site.code.offset(node.body[0].lineno) - 1
         header = site.code.definition.source[_lines(site, node)[0] : header_end]
-        inner, outer = _indent(site, node.body[0]), _indent(site, node)
+        inner, outer = site.code.indent_of(node.body[0]), site.code.indent_of(node)
         if isinstance(first := node.body[0], ast.Assign):
             span = _lines(site, node)[0], _lines(site, first)[1]
             yield site.splice(*span, f"{outer}{site.text(first)}\n{header}", Slip.INDENTATION, 4.5)
@@ -166,7 +160,7 @@ def wrong_indentation(site: Site) -> Iterator[Change]:
 
 def _indented(site: Site, statements: list[ast.stmt], indent: str, cost: float) -> Change:
     start, end = _lines(site, statements[0])[0], _lines(site, statements[-1])[1]
-    old = re.escape(_indent(site, statements[0]))
+    old = re.escape(site.code.indent_of(statements[0]))
     text = re.sub(f"(?m)^{old}", lambda _: indent, site.code.definition.source[start:end])
     return site.splice(start, end, text, Slip.INDENTATION, cost)
 
