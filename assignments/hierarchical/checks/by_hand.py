@@ -16,6 +16,7 @@ from clustergrade.kit.personal import (
     distances_table,
     tree_for,
     tree_picture,
+    typed_id,
 )
 from reference import hierarchical as reference
 
@@ -38,8 +39,7 @@ for variable, options, hint in [
 
 
 def _expected(student: Student, method: str) -> list[by_hand.Merge]:
-    student.typed_id = by_hand.typed_id(student)
-    return _merges(distances_for(student.typed_id), method)
+    return _merges(distances_for(typed_id(student)), method)
 
 
 def _saved_distances(student: Student, method: str) -> np.ndarray | None:
@@ -62,7 +62,7 @@ def _right_merges(given: list[by_hand.Merge], expected: list[by_hand.Merge]) -> 
 
 def merges_are_right(student: Student, method: str) -> None:
     """The four merges and their heights are right for your distances."""
-    student.show(distances_table(by_hand.typed_id(student)))
+    student.show(distances_table(typed_id(student)))
     given = by_hand.merges_given(student, f"{method}_merges")
     right = _right_merges(given, _expected(student, method))
     if all(right):
@@ -106,9 +106,8 @@ for method, question in by_hand.MERGES.items():
 @by_hand.read_a_tree.check()
 def clusters_are_those_below_the_line(student: Student) -> None:
     """The clusters are those of your dendrogram at height 4.5."""
-    groups, id = by_hand.groups_given(student, "groups"), by_hand.typed_id(student)
+    groups, id = by_hand.groups_given(student, "groups"), typed_id(student)
     given = {frozenset(group) for group in groups if group}
-    student.typed_id = id
     student.show(tree_picture(id, 4.5))
     expected = set(map(frozenset, reference.read_a_tree(id)))
     if given == expected:

@@ -5,51 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from clustergrade.kit import Fault, Question, Student, Unanswered, answers
-from clustergrade.kit.personal import EXAMPLE_ID, LEAVES, OBJECTS, plain_id
+from clustergrade.kit import Fault, Question, Student, answers, declare
+from clustergrade.kit.personal import LEAVES, OBJECTS
 from clustergrade.kit.plain import describe
 
-student_id = Question("student-id")
 MERGES = {
     method: Question(f"{method}-by-hand", later="whether the merges and heights are right")
     for method in ("single", "complete", "average")
 }
 read_a_tree = Question("read-a-tree", later="whether the clusters are right")
+declare.student_id("student-id", needed_for=["groups", *(f"{m}_merges" for m in MERGES)])
 
 Merge = tuple[frozenset[str], float]
 _AS_MERGES = 'Give each merge as the whole new cluster and its height, such as ("AB", 12).'
 _NUMBER = r"(\d+(?:\.\d+)?)(?: */ *([1-9]\d*))?"
-
-
-def typed_id(student: Student) -> str:
-    try:
-        value = student.value("student_id")
-    except Unanswered:
-        return ""
-    return plain_id(value)
-
-
-def _has(student: Student, variable: str) -> bool:
-    try:
-        student.value(variable)
-    except Unanswered:
-        return False
-    return True
-
-
-@student_id.check()
-def id_is_given(student: Student) -> None:
-    """You gave your own id."""
-    student.typed_id = typed_id(student)
-    hint = "Type yours, and run the cells below again: your numbers will change."
-    if student.typed_id == EXAMPLE_ID:
-        review = "the example's id was used, so the by-hand numbers are not the student's own"
-        raise Fault("example-id", "That is the example's id.", hint, review=review)
-    if not student.typed_id:
-        if not any(_has(student, name) for name in ("groups", *(f"{m}_merges" for m in MERGES))):
-            raise Unanswered("`student_id` is blank.")
-        review = "no id was given, so the by-hand answers were marked on the example's numbers"
-        raise Fault("no-id", "`student_id` is blank.", hint, review=review)
 
 
 def _flat(value: Any) -> list[Any]:

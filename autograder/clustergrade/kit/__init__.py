@@ -14,7 +14,7 @@ from .faults import Fault, Skipped, Unanswered
 from .lab.cereals import load_cereals
 from .lab.trees import cut_tree, plot_tree, split_by_poles
 from .lab.vote import Vote, suggest_k
-from .personal import own_distances, show_own_tree
+from .personal import own_distances, own_id, show_own_tree
 from .pictures import Picture
 from .plain import Name
 from .runtime.questions import Question
@@ -39,6 +39,7 @@ __all__ = [
     "freedoms",
     "load_cereals",
     "own_distances",
+    "own_id",
     "plot_tree",
     "show_own_tree",
     "split_by_poles",

@@ -175,8 +175,11 @@ def some_of(options: tuple[str, ...]) -> Reader:
 def require(right: bool, variable: str, given: object, hint: str) -> None:
     """The fault for a wrong answer. It repeats what was given, never the key."""
     if not right:
-        seen = f"You gave {_as_typed(given)} for `{variable}`, which is not right."
-        raise Fault("wrong-answer", seen, hint)
+        raise Fault("wrong-answer", not_right(variable, given), hint)
+
+
+def not_right(variable: str, given: object) -> str:
+    return f"You gave {_as_typed(given)} for `{variable}`, which is not right."
 
 
 def _as_typed(given: object) -> str:

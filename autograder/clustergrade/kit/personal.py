@@ -1,7 +1,10 @@
 """Each student's own numbers, drawn from their id by hashing alone, so that they never change."""
 
 import hashlib
-import sys
+import inspect
+import math
+import re
+import traceback
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,15 +12,19 @@ import numpy as np
 from scipy.cluster.hierarchy import dendrogram
 from scipy.spatial.distance import squareform
 
+from .faults import Unanswered
 from .lab.trees import plot_tree
 from .pictures import Label, Line, Picture, Table, as_points
 from .runtime import editions
 from .runtime.ids import plain_id
+from .runtime.student import Student
 
 if TYPE_CHECKING:
     import pandas as pd
 
 EXAMPLE_ID = "ab1234"
+_KIT = __name__.removesuffix(".personal")
+_DRAWN_WITH = re.compile(r'Drawn for the id "(\S+)"(?:, in the edition "(.+)")?\.')
 OBJECTS = "ABCDE"
 LEAVES = "ABCDEFGH"
 # Condensed distances between five objects, with a = 1. In each, no merge is a tie, the three
@@ -49,17 +56,68 @@ class Dice:
         text = f"{purpose}:{plain_id(student_id) or EXAMPLE_ID}"
         if edition := editions.current():
             text = f"{edition}:{text}"
-        self._left = int.from_bytes(
-            hashlib.shake_256(text.encode(errors="replace")).digest(256), "big"
-        )
+        self._digest = text.encode(errors="replace")
+        self._left = self._outcomes_left = 0
 
     def below(self, limit: int) -> int:
+        # Each draw uses up some of the hash, so it is hashed again before too little is left.
+        limit = int(limit)  # NumPy's integers would overflow
+        if self._outcomes_left < limit << 32:
+            self._digest = hashlib.shake_256(self._digest).digest(256)
+            self._left, self._outcomes_left = int.from_bytes(self._digest, "big"), 256**256
         self._left, drawn = divmod(self._left, limit)
+        self._outcomes_left //= limit
         return drawn
+
+    def normal(self, *shape: int) -> np.ndarray:
+        """Nearly standard normal, in thousandths, and never beyond 3.5.
+
+        Each is a sum of four whole numbers, so no machine's rounding can change it.
+        """
+        sums = [sum(self.below(1733) for _ in range(4)) for _ in range(math.prod(shape))]
+        return (np.reshape(sums, shape) - 3464) / 1000
 
     def shuffled(self, count: int) -> list[int]:
         rest = list(range(count))
         return [rest.pop(self.below(len(rest))) for _ in range(count)]
+
+
+def typed_id(student: Student) -> str:
+    """For a check: the id that was typed, or a blank. It is compared with the rest of the class."""
+    try:
+        student.typed_id = plain_id(student.value("student_id"))
+    except Unanswered:
+        student.typed_id = ""
+    return student.typed_id
+
+
+def own_id() -> str:
+    """For a given cell: the notebook's `student_id`, or the example's if that is blank.
+
+    What it prints is saved with the notebook, and shows which numbers the student saw.
+    """
+    student_id = _notebooks_id()
+    edition = f', in the edition "{editions.current()}"' if editions.current() else ""
+    if student_id != EXAMPLE_ID:
+        print(f'Drawn for the id "{student_id}"{edition}.')
+    return student_id
+
+
+def id_and_edition_in(printed: str) -> tuple[str, str] | None:
+    """Those that `own_id` named, if this is what it printed."""
+    found = _DRAWN_WITH.search(printed)
+    return (found[1], found[2] or "") if found else None
+
+
+def _notebooks_id() -> str:
+    callers = (frame.f_globals for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    notebook = next(each for each in callers if not each.get("__name__", "").startswith(_KIT))
+    student_id = plain_id(notebook.get("student_id")) or EXAMPLE_ID
+    if student_id == EXAMPLE_ID:
+        print(
+            "These are only the example's numbers. Set student_id above, and run both cells again."
+        )
+    return student_id
 
 
 def distances_for(student_id: object) -> np.ndarray:
@@ -102,15 +160,6 @@ def tree_picture(student_id: object, cut: float) -> Picture:
     leaves = [Label((10 * place + 5, -0.4), leaf) for place, leaf in enumerate(layout["ivl"])]
     caption = f"The tree for the id {plain_id(student_id) or EXAMPLE_ID}, cut at {cut:g}."
     return Picture(caption, lines=lines, texts=leaves)
-
-
-def _notebooks_id() -> object:
-    student_id = sys._getframe(2).f_globals.get("student_id")
-    if plain_id(student_id) in ("", EXAMPLE_ID):
-        print(
-            "These are only the example's numbers. Set student_id above, and run both cells again."
-        )
-    return student_id
 
 
 def own_distances() -> "pd.DataFrame":

@@ -4,7 +4,8 @@ A declaration holds the key, so students get a stand-in for it, which does not.
 """
 
 from .functions import Mistake, function
+from .own_numbers import own, student_id
 from .plotted import plot
-from .typed import answer
+from .typed import WrongAnswer, answer
 
-__all__ = ["Mistake", "answer", "function", "plot"]
+__all__ = ["Mistake", "WrongAnswer", "answer", "function", "own", "plot", "student_id"]

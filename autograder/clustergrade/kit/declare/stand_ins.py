@@ -8,10 +8,15 @@ from functools import partial
 from typing import Any
 
 from ..runtime.questions import Check, Question, gathering, joined
-from . import plotted, recording, typed
+from . import own_numbers, plotted, recording, typed
 
 StandIn = dict[str, Any]
-_REPLAYS = {"function": recording.replay, "answer": typed.replay, "plot": plotted.replay}
+_REPLAYS = {
+    "function": recording.replay,
+    "answer": typed.replay,
+    "plot": plotted.replay,
+    "student_id": own_numbers.replay,
+}
 
 
 def stand_in_for(part: Question) -> StandIn:

@@ -1,15 +1,32 @@
 """`declare.answer`: a number, a name, a choice or an array that the student puts in a variable."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from .. import answers
 from ..faults import Fault
 from ..plain import as_array, describe
 from ..runtime.questions import Check, Question
 from ..runtime.student import Student
-from .comparing import Comparison, as_numbers, as_sent
+from .comparing import Comparison, as_numbers, as_sent, in_order, same_shape
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    """What a known mistake gives, with its fault's id, its hint and the share that it keeps."""
+
+    value: Any
+    fault: str
+    hint: str
+    credit: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.credit < 1:
+            raise ValueError("`credit` is a share of the marks, from 0 to less than 1")
 
 
 def answer(
@@ -23,7 +40,7 @@ def answer(
     accept: Callable[[Student, Any], bool] | None = None,
     part_marks: bool = False,
     hint: str = "",
-    mistakes: Mapping[Any, str] | None = None,
+    mistakes: Mapping[Any, str] | Iterable[WrongAnswer] = (),
     weight: float = 1,
 ) -> Question:
     """Require the student's `variable` to hold `key`, however it is typed.
@@ -41,6 +58,11 @@ def answer(
     if within is None and numbers is not None and (numbers != numbers.astype(int)).any():
         raise ValueError(f"say how close `{variable}` must be, as in `within=0.01`")
     comparison = Comparison(tolerance=1e-9, within=within or 0.0, up_to=up_to)
+    if isinstance(mistakes, Mapping):
+        mistakes = [WrongAnswer(value, "wrong-answer", text) for value, text in mistakes.items()]
+    known = list(mistakes)
+    if part_marks and up_to:
+        raise ValueError("with `up_to`, no one entry is right or wrong, so leave out `part_marks`")
 
     def matches(given: Any, value: Any) -> bool:
         if form in ("number", "numbers"):
@@ -51,13 +73,16 @@ def answer(
         given = read(student, variable, form, options)
         if matches(given, key) or (accept and accept(student, given)):
             return
-        hints = [text for wrong, text in (mistakes or {}).items() if matches(given, wrong)]
-        advice = hints[0] if hints else hint
+        unknown = WrongAnswer(given, "wrong-answer", hint)
+        wrong = next((each for each in known if matches(given, each.value)), unknown)
         if form == "numbers":
-            raise Fault("wrong-answer", f"`{variable}` does not hold the right values.", advice)
-        if part_marks and isinstance(given, set):
-            raise _partly_right(variable, _spellings(given), _spellings(key), advice)
-        answers.require(False, variable, given, advice)
+            assert numbers is not None
+            seen, share = _right_entries(variable, given, numbers, comparison, part_marks)
+        elif part_marks and isinstance(given, set):
+            seen, share = _right_choices(variable, _spellings(given), _spellings(key))
+        else:
+            seen, share = answers.not_right(variable, given), 0.0
+        raise Fault(wrong.fault, seen, wrong.hint, credit=max(share, wrong.credit))
 
     part = Question(question, later="whether your answers are right", form_only=True)
     sentence = f"`{variable}` is right."
@@ -120,8 +145,20 @@ def replay(recorded: dict[str, Any], student: Student) -> None:
     read(student, **recorded)
 
 
-def _partly_right(variable: str, given: set[str], key: set[str], hint: str) -> Fault:
+def _right_entries(
+    variable: str, given: Any, key: np.ndarray, comparison: Comparison, part_marks: bool
+) -> tuple[str, float]:
+    """What was seen in a wrong array, and the share that it earns."""
+    array = in_order(given)
+    if not part_marks or array is None or not same_shape(array, key):
+        return f"`{variable}` does not hold the right values.", 0.0
+    wrong = comparison.wrong_entries(array.reshape(key.shape), key).ravel()
+    seen = f"`{variable}` has {(~wrong).sum()} of its {key.size} numbers right."
+    return f"{seen} Number {wrong.argmax() + 1} is the first that is not.", float((~wrong).mean())
+
+
+def _right_choices(variable: str, given: set[str], key: set[str]) -> tuple[str, float]:
     """Each wrong choice cancels a right one, so that choosing everything does not pay."""
     right, wrong = len(given & key), len(given - key)
     seen = f"`{variable}` has {right} of the right answers, and {wrong} of the wrong ones."
-    return Fault("wrong-answer", seen, hint, credit=max(0, right - wrong) / len(key))
+    return seen, max(0, right - wrong) / len(key)
