@@ -10,8 +10,11 @@ from clustergrade.content.assignment import Assignment
 from clustergrade.content.percent import percent_cells
 from clustergrade.content.variants import read_variants
 
+from .retyping import retyped
+
 HERE = Path(__file__).parent
 LECTURE: dict[str, str] = tomllib.loads((HERE / "lecture.toml").read_text("utf-8"))
+OWN_WORDS: dict[str, list[str]] = tomllib.loads((HERE / "own_words.toml").read_text("utf-8"))
 _INNERMOST_CHOICE = re.compile("«([^«»]*)»")
 Answers = dict[str, str]  # one student's, by question
 
@@ -48,17 +51,19 @@ def honest_class(
     """Return the class, and for each question the students whose answer is theirs alone.
 
     If a question has too few answers to go round, half of them go to one student each. The rest are
-    the usual ways, which everyone else takes, with names of their own.
+    the usual plans, which everyone else follows, with names and spellings of their own.
     """
     students: list[Answers] = [{} for _ in range(size)]
     originals = {}
     for question in [*pools, *prose]:
-        pool = pools.get(question, [])
+        pool = pools[question] if question in pools else OWN_WORDS[question]
         pool = rng.sample(pool, len(pool))
         if len(pool) <= 2:  # the answer is typed, so it is working it out in code that is unusual
             pool.sort(key=len, reverse=True)
         enough = len(pool) >= size and question not in LECTURE
         alone = size if enough else min(len(pool), size) // 2
+        if question in prose:  # everyone else follows the lecture, so none need be kept back
+            alone = min(len(pool), size // 2)
         originals[question] = rng.sample(range(size), alone)
         own = dict(zip(originals[question], pool, strict=False))
         for number, answers in enumerate(students):
@@ -68,7 +73,7 @@ def honest_class(
                 answers[question] = after_the_lecture(question, rng)
             elif pool:
                 usual = _favouring_the_first(pool[alone:], rng)
-                answers[question] = renamed(usual, f"_{number}")
+                answers[question] = retyped(renamed(usual, f"_{number}"), rng)
     return students, originals
 
 

@@ -3,7 +3,8 @@
 import argparse
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import combinations
 
 from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
@@ -12,8 +13,8 @@ from clustergrade.content.solutions import unmarked
 from clustergrade.core.records import UNPLACED
 from clustergrade.intake.candidates import read_candidate
 from clustergrade.intake.folder import File
-from clustergrade.pages.report.leads import MODEL, Kind, Lead, LeadFinder
-from clustergrade.pages.report.likeness import COINCIDENCE, ENOUGH, Author
+from clustergrade.pages.report.leads import MODEL, Lead, LeadFinder, Work
+from clustergrade.pages.report.likeness import COINCIDENCE, LONG, Author
 
 from .honest import (
     LECTURE,
@@ -22,7 +23,9 @@ from .honest import (
     disguised_prose,
     honest_class,
     independent_answers,
+    renamed,
 )
+from .retyping import retyped
 
 # For each size: how many classes are drawn, and in how many of them copies are planted.
 CLASSES = {6: (80, 10), 300: (3, 1)}
@@ -53,6 +56,13 @@ def pairs_in(leads: list[Lead]) -> set[frozenset[Author]]:
         else:
             pairs.update(map(frozenset, combinations(lead.authors, 2)))
     return pairs
+
+
+@dataclass(frozen=True)
+class Copy:
+    kind: str
+    source: Author
+    answers: Answers
 
 
 class Study:
@@ -89,48 +99,64 @@ class Study:
         self.false_pairs += len(pairs_in(self._finder.leads(work)))
         if not with_copies:
             return
+        copies = list(self._copies(students, originals))
+        self._rng.shuffle(copies)
+        at_once = max(1, size // 20)
+        for start in range(0, len(copies), at_once):
+            self._plant(copies[start : start + at_once], students, work)
 
-        def plant(label: str, source: Author, copied: Answers) -> None:
-            copier = self._rng.choice([author for author in work if author != source])
-            answers = students[int(copier.student)] | self._disguised(copied)
-            leads = self._finder.leads(work | {copier: self._read(answers)})
-            self.planted[label] += 1
-            self.found[label] += any(
-                copier in lead.authors
-                and (lead.kind is Kind.MODEL if source == MODEL else source in lead.authors)
-                for lead in leads
+    def _plant(self, copies: list[Copy], students: list[Answers], work: Work) -> None:
+        sources = {copy.source for copy in copies}
+        copiers = self._rng.sample([each for each in work if each not in sources], len(copies))
+        planted = {
+            copier: self._read(students[int(copier.student)] | self._disguised(copy.answers))
+            for copier, copy in zip(copiers, copies, strict=True)
+        }
+        pairs = pairs_in(self._finder.leads({**work, **planted}))
+        for copier, copy in zip(copiers, copies, strict=True):
+            self.planted[copy.kind] += 1
+            self.found[copy.kind] += frozenset([copier, copy.source]) in pairs
+
+    def _copies(self, students: list[Answers], originals: dict[str, list[int]]) -> Iterator[Copy]:
+        def copy(kind: str, number: int, questions: Iterable[str]) -> Copy:
+            return Copy(
+                kind, Author("", str(number)), {id: students[number][id] for id in questions}
             )
 
-        repeats = 1 + size // 30
-        for number in self._rng.sample(range(size), repeats):
-            source, answers = Author("", str(number)), students[number]
-            plant("all of a classmate's", source, answers)
-            half = self._rng.sample(sorted(answers), len(answers) // 2)
-            plant("half of a classmate's", source, {id: answers[id] for id in half})
+        everyone, repeats = range(len(students)), 1 + len(students) // 30
+        for number in self._rng.sample(everyone, repeats):
+            questions = sorted(students[number])
+            yield copy("all of a classmate's", number, questions)
+            half = self._rng.sample(questions, len(questions) // 2)
+            yield copy("half of a classmate's", number, half)
+            code = copy("all of a classmate's code, respelt", number, self._pools)
+            for id, text in code.answers.items():
+                code.answers[id] = retyped(renamed(text, ""), self._rng, chance=0.2)
+            yield code
         models = {id: unmarked(source) for id, source in self._assignment.solved.items()}
-        plant("all the models", MODEL, models)
+        yield Copy("all the models", MODEL, models)
         for question, authors in originals.items():
             for number in authors[:repeats]:
-                code = students[number][question]
-                is_long = self._finder.cutter.code(code).size >= COINCIDENCE + ENOUGH
-                label = "one long cell" if is_long else "one short answer"
-                if is_long and "def " in self._assignment.template.tasks[question].draft:
-                    label = "one long function"
-                plant(label, Author("", str(number)), {question: code})
+                yield copy(self._kind(question, students[number][question]), number, [question])
         for question in self._prose:
-            number = self._rng.randrange(size)
-            plant(
-                "one written answer",
-                Author("", str(number)),
-                {question: students[number][question]},
-            )
+            number = self._rng.choice([n for n in everyone if n not in originals[question]])
+            yield copy("one written answer, in stock phrases", number, [question])
+
+    def _kind(self, question: str, text: str) -> str:
+        if question in self._prose:
+            return "one written answer, in its author's words"
+        size = self._finder.cutter.code(text).size
+        if size >= LONG:
+            return "one long answer in code"
+        return "one short answer in code" if size >= COINCIDENCE else "one answer of a line or two"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("names", nargs="*", default=assignment_names(SHIPPED))
     options = parser.parse_args()
-    for name in assignment_names(SHIPPED):
+    for name in options.names:
         for save in (as_notebook, as_script):
             for size, (classes, with_copies) in CLASSES.items():
                 study = Study(Assignment(SHIPPED, name), save, options.seed)

@@ -88,6 +88,29 @@ def test_a_group_is_found_however_large(honest, size):
     assert found([{"blobs-elbow-why": "Inertia always falls as k grows."}] * size) == []
 
 
+def test_usual_answers_add_up_in_a_large_class():
+    rng = random.Random(3)
+    students, originals = honest_class(POOLS, PROSE, 120, rng)
+    assert found(students) == []
+    # None of these is its author's alone, so no one of them could be told from chance.
+    usual = [id for id in POOLS if 0 not in originals[id]]
+    for questions, leads in [(usual[:3], []), (usual[::2], [(Kind.ALIKE, [0, 1])])]:
+        copier = students[1] | {id: disguised_code(students[0][id], rng) for id in questions}
+        assert found([students[0], copier, *students[2:]]) == leads
+
+
+def test_one_answer_alone_is_a_lead_only_if_hardly_a_line_differs(honest):
+    long = max(POOLS["kmeans"], key=len)
+    rows = long.split("\n")
+    lines = sorted(FINDER.cutter.own_lines(long), key=lambda line: abs(line.size - 10))
+    for changed, leads in [(lines[:1], [(Kind.ALIKE, [0, 1])]), (lines[:3], [])]:
+        other = list(rows)
+        for line in changed:
+            other[line.rows[0]] = f"not {rows[line.rows[0]].strip()}"
+        pair = [honest[0] | {"kmeans": long}, honest[1] | {"kmeans": "\n".join(other)}]
+        assert found(pair + honest[2:]) == leads
+
+
 def test_honest_scripts_are_not_paired_on_what_was_given(read):
     rng = random.Random(0)
     students, _ = honest_class(independent_answers(HIERARCHICAL), [], 6, rng)

@@ -12,6 +12,7 @@ from ...core.records import UNPLACED
 from . import likeness
 from .likeness import Answer, Author, Match
 from .pieces import Cutter
+from .surprise import unusually_alike
 
 Work = Mapping[Author, Mapping[str, str]]  # what each student wrote under each question
 MODEL = Author("", "the model answer")
@@ -103,7 +104,7 @@ def _between_students(work: dict[Author, list[Answer]]) -> list[Lead]:
             each for author in members[1:] for each in work[author] if not each.is_prose
         )
     answers = [each for own in work.values() for each in own if each not in repeated]
-    further = list(_joined(likeness.unusually_alike(answers)))
+    further = list(_joined(unusually_alike(answers)))
     further += [Lead(Kind.WORD_FOR_WORD, group) for group in likeness.word_for_word(answers)]
     for lead in further:
         if not any(set(lead.answers).issubset(other.answers) for other in leads):

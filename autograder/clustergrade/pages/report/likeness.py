@@ -1,7 +1,6 @@
 """The rules by which answers are more alike than honest work would be."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -15,15 +14,11 @@ from .pieces import Pieces
 # Sizes are in tokens, of which a line of code has about ten.
 # There are few ways to write a short answer, so this much of every answer counts for nothing.
 COINCIDENCE = 30
-# What two students share beyond that, over all their answers, must come to this much.
-ENOUGH = 30
-# A small class has few pairs, so there is less room for chance.
-SMALL_CLASS = 30
-ENOUGH_IN_A_SMALL_CLASS = 25
+LONG = 60  # an answer of this size is seldom written twice by chance
+# What a student shares with the models beyond coincidence, over all answers, must come to this.
+ENOUGH = 45
 # Two answers are alike only if they share this much of the shorter one.
 MIN_SHARE = 0.8
-# Classmates' answers must also share this much that is unusual.
-MIN_UNUSUAL = 10
 # Two students have the same work if they share this much of the longer one's, and this size.
 WHOLE_SHARE = 0.85
 WHOLE_SIZE = 200
@@ -51,14 +46,6 @@ class Answer:
 
 
 Match = tuple[Answer, Answer]
-
-
-def common_limit(students: int) -> int:
-    """Return how many students can write the same thing before it stops being unusual.
-
-    It stops growing with the class, since the pairs that could share it by chance grow faster.
-    """
-    return min(max(GROUP, students // 25), 12)
 
 
 def groups_of(pairs: Collection[tuple[Author, Author]]) -> list[set[Author]]:
@@ -90,15 +77,12 @@ def _are_alike(match: Match) -> bool:
     return shared > COINCIDENCE and shared >= MIN_SHARE * min(first.pieces.size, second.pieces.size)
 
 
-def _beyond_coincidence(matches: Iterable[Match], worth: Mapping[str, float]) -> float:
-    """Add up what two authors share. A line that they repeat in a later answer counts once.
-
-    `worth` has the share of its size that a piece counts for, if that is not all of it.
-    """
-    total, counted = 0.0, set[str]()
+def _beyond_coincidence(matches: Iterable[Match]) -> int:
+    """Add up what two authors share. A line that they repeat in a later answer counts once."""
+    total, counted = 0, set[str]()
     for match in matches:
         shared = _shared(match)
-        size = sum(shared[piece] * worth.get(piece, 1) for piece in shared.keys() - counted)
+        size = sum(shared[piece] for piece in shared.keys() - counted)
         if size > COINCIDENCE:
             total += size - COINCIDENCE
             counted.update(shared)
@@ -112,10 +96,10 @@ def copies_of(models: Sequence[Answer], answers: Sequence[Answer]) -> list[Match
     """
     matches = [(answer, model) for answer in answers for model in models]
     matches = list(filter(_are_alike, matches))
-    return matches if _beyond_coincidence(matches, worth={}) >= ENOUGH else []
+    return matches if _beyond_coincidence(matches) >= ENOUGH else []
 
 
-def _table(rows: Sequence[Mapping[str, int]]) -> csr_array:
+def table(rows: Sequence[Mapping[str, int]]) -> csr_array:
     """Return a matrix of shape (rows, pieces), which holds the size of each piece in each row."""
     # scikit-learn's DictVectorizer does this too, but importing it would slow every `grade`.
     numbers: dict[str, int] = {}
@@ -133,7 +117,7 @@ def to_the_letter(work: Mapping[Author, Sequence[Answer]]) -> Iterator[tuple[Aut
     """Yield pairs that join the students whose answers are all the very same text."""
     first_to_write: dict[tuple[str, ...], Author] = {}
     for author, answers in work.items():
-        if sum(answer.pieces.size for answer in answers) >= COINCIDENCE + ENOUGH:
+        if sum(answer.pieces.size for answer in answers) >= LONG:
             first = first_to_write.setdefault(tuple(answer.text for answer in answers), author)
             if first != author:
                 yield first, author
@@ -165,7 +149,7 @@ def alike_throughout(answers: Sequence[Answer]) -> Iterator[tuple[Author, Author
     authors = sorted({answer.author for answer in answers})
     numbers = {author: number for number, author in enumerate(authors)}
     owners = np.array([numbers[answer.author] for answer in answers])
-    sizes = _table([answer.pieces.sizes for answer in answers])
+    sizes = table([answer.pieces.sizes for answer in answers])
     pairs, shares = _near_twins(sizes, owners)
     if not len(pairs):
         return
@@ -182,47 +166,10 @@ def alike_throughout(answers: Sequence[Answer]) -> Iterator[tuple[Author, Author
         yield authors[one], authors[other]
 
 
-def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], list[Match]]:
-    """Return the alike answers of each pair of students who share much that few others wrote."""
-    written = {(answer.author, piece) for answer in answers for piece in answer.pieces.sizes}
-    writers = Counter(piece for _, piece in written)
-    students = len({answer.author for answer in answers})
-    limit = common_limit(students)
-    # The more who wrote a common piece, the less it counts. A small class cannot show that
-    # everyone would write it.
-    everyone = max(students, SMALL_CLASS)
-    # A sentence has many overlapping phrases, so a common phrase counts for nothing.
-    phrases = {piece for answer in answers if answer.is_prose for piece in answer.pieces.sizes}
-    worth = {
-        piece: 0 if piece in phrases else math.log(everyone / count, everyone / limit)
-        for piece, count in writers.items()
-        if count > limit
-    }
-    # Leaving out the pieces that only one student wrote changes nothing, and saves time.
-    unusual = [
-        {piece: size for piece, size in answer.pieces.sizes.items() if 1 < writers[piece] <= limit}
-        for answer in answers
-    ]
-    if not any(unusual):
-        return {}
-    shared, alike = _overlaps(_table(unusual)), defaultdict(list)
-    candidates = np.column_stack([shared.row, shared.col])[shared.data >= MIN_UNUSUAL]
-    for one, other in sorted(candidates.tolist()):
-        first, second = sorted([answers[one], answers[other]], key=lambda answer: answer.author)
-        if first.author != second.author and _are_alike((first, second)):
-            alike[first.author, second.author].append((first, second))
-    enough = ENOUGH if students > SMALL_CLASS else ENOUGH_IN_A_SMALL_CLASS
-    return {
-        pair: matches
-        for pair, matches in alike.items()
-        if _beyond_coincidence(matches, worth) >= enough
-    }
-
-
 def word_for_word(answers: Iterable[Answer]) -> list[list[Answer]]:
     """Return each long answer that a group wrote with the very same names or words."""
     same = defaultdict(list)
     for answer in answers:
-        if answer.pieces.size >= COINCIDENCE + ENOUGH:
+        if answer.pieces.size >= LONG:
             same[answer.question, answer.pieces.wording].append(answer)
     return [group for group in same.values() if len(group) >= GROUP]
