@@ -34,6 +34,18 @@ def in_order(found: object) -> np.ndarray | None:
     return as_array(found)
 
 
+def paired_arrays(found: object, expected: object) -> list[tuple[Any, np.ndarray]]:
+    """For a result of several arrays, such as `(means, labels)`, each one found beside the right one.
+
+    It is empty if the right result is not of that kind, or if the lengths differ.
+    """
+    if not (isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected)):
+        return []
+    if as_numbers(expected) is not None or not all(isinstance(e, np.ndarray) for e in expected):
+        return []
+    return list(zip(found, expected, strict=True))
+
+
 def same_shape(found: np.ndarray, expected: np.ndarray) -> bool:
     """A column counts as a vector, and all empty arrays are alike."""
     return found.squeeze().shape == expected.squeeze().shape or found.size == expected.size == 0

@@ -14,7 +14,7 @@ from ..pictures import Picture
 from ..runtime.student import Failed, Student
 from . import telling
 from .cases import Case
-from .comparing import Comparison, as_numbers, in_order
+from .comparing import Comparison, as_numbers, in_order, paired_arrays
 
 # From a failing case, and a test of whether another fails in the same way, to a smaller one.
 Shrinker = Callable[[Case, Callable[[Case], bool]], Case]
@@ -181,12 +181,23 @@ class FunctionJudge:
 
     def _picture(self, case: Case, found: Any) -> Picture | None:
         """Only for finite numbers of the right shape, so that the drawing need check nothing."""
-        array, expected = in_order(found), as_numbers(case.right[0])
-        if self._rules.picture is None or array is None or expected is None:
+        picture, values = self._rules.picture, case.arguments.values
+        if picture is None:
             return None
-        if array.size != expected.size or not np.isfinite(array).all():
-            return None
-        return self._rules.picture(array.reshape(expected.shape), expected, *case.arguments.values)
+        if several := paired_arrays(found, case.right[0]):
+            arrays = [_drawable(*pair) for pair in several]
+            is_drawable = all(array is not None for array in arrays)
+            return picture(arrays, case.right[0], *values) if is_drawable else None
+        expected = as_numbers(case.right[0])
+        array = _drawable(found, expected)
+        return None if array is None else picture(array, expected, *values)
+
+
+def _drawable(found: Any, expected: np.ndarray | None) -> np.ndarray | None:
+    array = in_order(found)
+    if array is None or expected is None or array.size != expected.size:
+        return None
+    return array.reshape(expected.shape) if np.isfinite(array).all() else None
 
 
 def _shape_fault(name: str, case: Case, seen: str) -> Fault:

@@ -7,7 +7,7 @@ import numpy as np
 from ..expect import NO_RETURN
 from ..plain import Opaque, describe
 from .cases import Arguments, Case
-from .comparing import Comparison, as_numbers, in_order, same_shape
+from .comparing import Comparison, as_numbers, in_order, paired_arrays, same_shape
 
 # A value with more characters or more entries than this is described, and not written out.
 LONGEST_VALUE = 130
@@ -57,6 +57,14 @@ def wrong_result(name: str, case: Case, found: Any, comparison: Comparison) -> s
     if is_short(found) and is_short(expected):
         leeway = " or its equivalent" if comparison.up_to else ""
         return f"{start} {written(found)}, not {written(expected)}{leeway}."
+    for place, (item, right) in enumerate(paired_arrays(found, expected), 1):
+        if not (comparison.up_to or comparison.same(item, right)):
+            which = f"{start} {len(found)} items, and item {place} has"
+            return _first_difference(which, item, right, comparison)
+    return _first_difference(start, found, expected, comparison)
+
+
+def _first_difference(start: str, found: Any, expected: Any, comparison: Comparison) -> str:
     array, numbers = in_order(found), as_numbers(expected)
     if array is None or numbers is None:
         return f"{start} {brief(found)}, whose contents are not right."
