@@ -1,6 +1,6 @@
 """A figure as a check sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ class Panel:
     ylabel: str = ""
     lines: tuple[int, ...] = ()  # the places in `curves` of those that are drawn as a line
     is_partial: bool = False  # it has too many points, so some of them are left out
+    # Each (m, 2): points along the edge of a patch or a contour. Rectangles are left out.
+    outlines: list[np.ndarray] = field(default_factory=list)
 
     @classmethod
     def from_plain(cls, data: dict[str, Any]) -> "Panel":
@@ -36,6 +38,7 @@ class Panel:
             str(data["ylabel"]),
             tuple(map(int, data["lines"])),
             bool(data["is_partial"]),
+            [np.asarray(outline, float).reshape(-1, 2) for outline in data["outlines"]],
         )
 
 

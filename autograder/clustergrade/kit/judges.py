@@ -166,18 +166,34 @@ def same_mixture(a: Mixture, b: Mixture, tolerance: float = 0.01) -> bool:
     return not apart[linear_sum_assignment(apart)].any()
 
 
-def em_gain(X: np.ndarray, mixture: Mixture) -> float:
-    """The log-likelihood per point that one more EM step would add: near 0 at any optimum."""
+class EmRun(NamedTuple):
+    """Where some more rounds of EM lead. The last two fields are about the last of those rounds."""
+
+    mixture: Mixture
+    score: float  # the log-likelihood per point before it
+    gain: float  # what it added to that
+
+
+def run_em(X: np.ndarray, start: Mixture, rounds: int = 1) -> EmRun:
+    """Go on from `start`, whose covariances must be positive definite, with a ridge of 1e-6."""
     from sklearn.mixture import GaussianMixture
 
-    step = GaussianMixture(
-        len(mixture.weights),
-        weights_init=mixture.weights / mixture.weights.sum(),
-        means_init=mixture.means,
-        precisions_init=np.linalg.inv(mixture.covariances),
+    model = GaussianMixture(
+        len(start.weights),
+        weights_init=start.weights / start.weights.sum(),
+        means_init=start.means,
+        precisions_init=np.linalg.inv(start.covariances),
         init_params="random",
-        max_iter=1,
+        max_iter=rounds,
+        tol=0,
         random_state=0,
     )
     with warnings_as("ignore"):
-        return float(step.fit(X).score(X) - step.lower_bound_)
+        gain = model.fit(X).score(X) - model.lower_bound_
+    reached = Mixture(model.weights_, model.means_, model.covariances_)
+    return EmRun(reached, float(model.lower_bound_), float(gain))
+
+
+def em_gain(X: np.ndarray, mixture: Mixture) -> float:
+    """The log-likelihood per point that one more EM step would add: near 0 at any optimum."""
+    return run_em(X, mixture).gain

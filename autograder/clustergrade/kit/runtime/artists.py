@@ -5,6 +5,7 @@ import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -18,12 +19,14 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.path import Path
 from matplotlib.ticker import FixedLocator
 
 from .temporary import replaced
 
 MAX_POINTS = 20_000  # in one panel, of marks and again of curves
+MAX_OUTLINES = 200
 
 
 class Gallery:
@@ -103,6 +106,7 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
         "curves": kept_curves,
         "lines": [place for place, curve in enumerate(kept_curves) if id(curve) in drawn_as_lines],
         "is_partial": len(all_marks) > MAX_POINTS or len(kept_curves) < len(curves),
+        "outlines": _within_limit(list(islice(_outlines(ax), MAX_OUTLINES))),
         "xlabel": ax.get_xlabel(),
         "ylabel": ax.get_ylabel(),
         "links": np.array(links),
@@ -124,6 +128,29 @@ def _vertices(line: Line2D, ax: Axes) -> np.ndarray:
     in_data = (line.get_transform() - ax.transData).transform(xy)
     # The conversion goes through pixels, so its last digits would depend on the layout.
     return np.asarray(np.round(in_data / scale, 9) * scale + 0.0)
+
+
+def _outlines(ax: Axes) -> Iterator[np.ndarray]:
+    """Points along each patch, contour and filled shape, in the units of the data."""
+    for patch in ax.patches:
+        if patch.get_visible() and not isinstance(patch, Rectangle):  # bars are read as curves
+            yield (patch.get_transform() - ax.transData).transform(_along(patch.get_path()))
+    for collection in ax.collections:
+        # The markers of a scatter plot, and an `EllipseCollection`, are measured in pixels.
+        if collection.get_visible() and collection.get_transform() is ax.transData:
+            yield from map(_along, collection.get_paths())
+
+
+def _along(path: Path) -> np.ndarray:
+    """The path's corners. A curve's control points lie off it, so only its ends are kept."""
+    vertices = np.asarray(path.vertices, float)
+    if path.codes is None:
+        return vertices
+    codes = np.asarray(path.codes)
+    is_on_it = (codes == Path.MOVETO) | (codes == Path.LINETO)
+    for curve, points in [(Path.CURVE3, 2), (Path.CURVE4, 3)]:
+        is_on_it[np.flatnonzero(codes == curve)[points - 1 :: points]] = True
+    return np.asarray(vertices[is_on_it])
 
 
 def _within_limit(curves: list[np.ndarray]) -> list[np.ndarray]:
