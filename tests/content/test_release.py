@@ -8,16 +8,17 @@ import pytest
 
 from clustergrade.content.assignment import SHIPPED
 from clustergrade.content.notebooks import template, to_bytes
-from helpers import CLUSTERING, HIERARCHICAL, Book, reasons, solved, total
+from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, Book, reasons, solved, total
 
-AUTOMATIC = {"clustering": 90, "hierarchical": 93}
+AUTOMATIC = {"clustering": 90, "hierarchical": 93, "mixtures": 94}
 KEYS = {
     "clustering": r"cluster_centers_|\b[Ll]abels_\b|\binertia_\b|n_iter_|0\.365\b|KMeans\(\w*\d",
     "hierarchical": r"first_wrong_merge\(|_merges\(D|\"sodium\", \"potassium\"",
+    "mixtures": r"logaddexp|slogdet|einsum|aweights|\.bic\(X\) for|predict_proba|17, 26, 24, 44",
 }
 
 
-@pytest.fixture(scope="module", params=[CLUSTERING, HIERARCHICAL], ids=AUTOMATIC)
+@pytest.fixture(scope="module", params=[CLUSTERING, HIERARCHICAL, MIXTURES], ids=AUTOMATIC)
 def assignment(request):
     return request.param
 
@@ -82,7 +83,7 @@ def test_no_question_needs_another(graded, assignment):
 
 @pytest.mark.parametrize(
     ("assignment", "generator"),
-    [(CLUSTERING, "ours"), (HIERARCHICAL, "ours"), (CLUSTERING, "nbgrader")],
+    [(CLUSTERING, "ours"), (HIERARCHICAL, "ours"), (MIXTURES, "ours"), (CLUSTERING, "nbgrader")],
     indirect=["assignment"],
 )
 def test_no_solution_key_or_hidden_check_is_released(course, assignment, generator):
@@ -111,7 +112,7 @@ def test_no_solution_key_or_hidden_check_is_released(course, assignment, generat
         for node in ast.parse(path.read_text()).body
         if isinstance(node, ast.FunctionDef)
         and node.decorator_list
-        and ".check(" in ast.unparse(node)
+        and re.search(r"\.check\(|declare\.own\(", ast.unparse(node))
     ]
     assert len(hidden) > 5
     assert [name for name in hidden if name in released] == []

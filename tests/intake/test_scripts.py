@@ -14,6 +14,7 @@ from helpers import (
     CLUSTERING,
     HIERARCHICAL,
     KMEANS,
+    MIXTURES,
     SOLVED,
     VARIANTS,
     Book,
@@ -83,7 +84,9 @@ def test_timed_cells_and_lines_survive_an_export(graded, export):
     assert total(graded(WITH_TEXT[export](book))) == 28
 
 
-@BOTH
+@pytest.mark.parametrize(
+    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES], ids=lambda each: each.name
+)
 def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment):
     code = "\n\n".join(
         unmarked(assignment.solved[id]) for id in assignment.solved if id in assignment.questions

@@ -13,7 +13,7 @@ from clustergrade.content.labkit import released_kit
 from clustergrade.content.notebooks import plain_cell
 from clustergrade.core.files import write_folder
 from editor import STUDENT_PYTHON, Editor
-from helpers import CLUSTERING, HIERARCHICAL, SOLVED, VARIANTS, Book, run, solved
+from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, SOLVED, VARIANTS, Book, run, solved
 
 IMPATIENT = """\
 import labkit.runtime.selfcheck.judging as judging, labkit.runtime.selfcheck.trying as trying
@@ -25,7 +25,7 @@ trying.SECONDS = 1"""
 def one_file(new_course, tmp_path_factory):
     """The notebook that `handout` writes, with these answers typed in."""
     course, folder = new_course().opened[0], tmp_path_factory.mktemp("handouts")
-    for name in ("clustering", "hierarchical"):
+    for name in ("clustering", "hierarchical", "mixtures"):
         write_handout(course, Assignment(course.root, name), folder / f"{name}.ipynb")
 
     def fill_in(assignment, answers):
@@ -44,7 +44,9 @@ def summary_of(replies, book):
     return replies[book.cells[-1]["id"]].text
 
 
-@pytest.mark.parametrize("assignment", [CLUSTERING, HIERARCHICAL], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES], ids=lambda each: each.name
+)
 def test_one_file_runs_to_the_end_blank_and_then_solved(one_file, tmp_path, assignment):
     book, count = one_file(assignment, {}), len(assignment.questions)
     with Editor(book, tmp_path, "colab") as editor:
