@@ -127,7 +127,7 @@ def inertia(X, centroids, labels):
 # when the labels, the centroids or the inertia no longer change, or when the centroids move by less
 # than a tolerance of at most 0.001.
 # A cap on the number of rounds must be 100 or more. Speed is not marked, up to about ten seconds a
-# call.
+# call, or two seconds on a dozen points.
 
 
 # %% question="kmeans" points=20 title="k-means"

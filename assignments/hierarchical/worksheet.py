@@ -251,7 +251,8 @@ def centroid_distance(A, B):
 # Keep the rows in the order of merging: under centroid linkage a later merge can be lower than an
 # earlier one. Marked: the heights under each of the four methods, the cluster numbers, the sizes, and
 # data with ties, repeated points or integers. The marking uses small data sets, so speed does not
-# matter. You may call your functions from above, but then a mistake in them shows here too.
+# matter, unless five points take over two seconds. You may call your functions from above, but then a
+# mistake in them shows here too.
 
 
 # %% question="agglomerative" points=15 title="Agglomerative clustering"

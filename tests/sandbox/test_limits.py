@@ -9,6 +9,7 @@ import pytest
 
 from clustergrade.grading.scores import fault_ids
 from clustergrade.intake.choose import read_submission
+from clustergrade.kit.runtime import student
 from clustergrade.sandbox.host import process, session
 from helpers import AUTOMATIC, CLUSTERING, KMEANS, Book, run, total
 
@@ -113,6 +114,26 @@ def test_hangs_share_one_allowance(graded, hang_budget, monkeypatch):
     assert hang_budget[0] == allowance
     assert max(hang_budget[1:]) == 2  # what later code gets once the allowance has gone
     assert sum(hang_budget) <= allowance + 6
+
+
+def test_a_hang_on_a_tiny_input_is_cut_short(graded, hang_budget):
+    result = graded("def kmeans(k, X):\n    while True: pass", only=["kmeans"])
+    assert fault_ids(result.questions["kmeans"]) == ["timeout"]
+    assert max(hang_budget) == 2
+    assert sum(hang_budget) < 3
+
+
+def test_code_that_is_slow_because_it_draws_gets_the_whole_allowance(graded, monkeypatch):
+    monkeypatch.setattr(student, "LEAST_PATIENCE", 0.15)  # so that the test need not wait 2 s
+    slow_at_first = (
+        "    if not drawn:\n        plt.figure()\n        end = os.times().user + 0.3\n"
+        "        while os.times().user < end: sum(range(999))\n        drawn.append(1)\n    rng ="
+    )
+    code = "import os, matplotlib.pyplot as plt\ndrawn = []\n" + KMEANS.replace(
+        "    rng =", slow_at_first
+    )
+    assert total(graded(code, only=["kmeans"])) == 20
+    assert total(graded(code.replace("plt.figure()", "pass"), only=["kmeans"])) == 0
 
 
 def test_slow_correct_code_passes(graded):

@@ -50,6 +50,7 @@ def returns_centroids_and_labels(student: Student) -> None:
 
 def _first_result(student: Student) -> Trial:
     """Tiny inputs briefly, then one long wait, then the shapes that code may have assumed."""
+    student.start_small("kmeans")
     rng, failures = student.rng, []
     for k, X, seconds in [
         (2, noise(rng, 10), 0.1),

@@ -60,6 +60,7 @@ def judge_splinter(student: Student, D: np.ndarray, group: list[int], about: str
 @splinter.check(weight=0)
 def splits_the_worked_cases(student: Student) -> None:
     """It finds the splinter group in cases that were worked beforehand."""
+    student.start_small("splinter")
     for points, group in [
         ([0, 1, 7, 10], [2, 3]),
         ([0, 2, 3, 20, 21, 23, 26, 27, 30, 31, 33], [0, 1, 2]),
@@ -85,6 +86,7 @@ def labels_of(student: Student, D: np.ndarray, k: int) -> np.ndarray:
 @divisive.check(gate=True, weight=4)
 def each_step_splits_the_widest(student: Student) -> None:
     """Each further cluster comes from splitting the widest one with `split`."""
+    student.start_small("divisive")
     wrong_choices = []
     for count, most in [(7, 7), (16, 6), (20, 7), (18, 7)]:
         D = squareform(pdist(student.rng.uniform(0, 100, (count, 3))))

@@ -58,6 +58,7 @@ def _require_right(student: Student, X: np.ndarray, method: str, columns: slice)
 @agglomerative.check(gate=True, weight=0)
 def returns_a_matrix(student: Student) -> None:
     """Your own code returns a row of numbers for each merge."""
+    student.start_small("agglomerative")
     student.notes["runs"], faults = [], []
     for method in METHODS:
         X = student.rng.uniform(0, 100, (5, 2))

@@ -33,12 +33,18 @@ _MARKER = ".clustergrade-demo"
 
 
 def demo(folder: Path) -> None:
+    # The made-up students' code is our own, so it may run where there is no isolation.
+    with Sandbox(isolate=None, secrets=[folder]) as sandbox:
+        _demo(folder, sandbox)
+
+
+def _demo(folder: Path, sandbox: Sandbox) -> None:
     course = new_course(folder)
     assignments = chosen_assignments(None, course.root)
     for assignment in assignments:
         doing = "releasing, handing in and collecting through nbgrader's exchange"
         say(f"{assignment.name}: {doing if HAS_EXCHANGE else 'handing in'}", "bold")
-        pages = run_class(course, assignment, partial(_grade, folder, assignment.name))
+        pages = run_class(course, assignment, partial(_grade, folder, assignment.name, sandbox))
         say()
         done = "released and fetched" if HAS_EXCHANGE else "written"
         say(f"Feedback was {done}. Open a page:", "bold")
@@ -53,11 +59,8 @@ def demo(folder: Path) -> None:
     say(f"To mark the written answers: {command}", "bold")
 
 
-def _grade(folder: Path, name: str) -> None:
-    """The made-up students' code is our own, so it may run where there is no isolation."""
-    started = time.monotonic()
-    with Sandbox(isolate=None, secrets=[folder]) as sandbox:
-        grade(folder, name, sandbox, force=False, started=started)
+def _grade(folder: Path, name: str, sandbox: Sandbox) -> None:
+    grade(folder, name, sandbox, force=False, started=time.monotonic())
 
 
 def new_course(folder: Path) -> Course:

@@ -108,6 +108,7 @@ class Prober:
         self.watcher = Watcher(timer)
         self.definitions: dict[str, Any] = {}  # functions, in case their names are reused
         self.diagnose: Callable[[BaseException], Message] = lambda _: {}  # adds to a description
+        self._made: list[Any] = []  # the figures of the latest call, even if it did not end
 
     def answer(self, probe: Message) -> Message:
         """The value of a dotted name, or with "args" the result of calling it."""
@@ -127,7 +128,10 @@ class Prober:
                 found = getattr(found, attribute)
             reply.update(self._call(found, probe) if "args" in probe else {"value": encode(found)})
 
-        return self.attempt(work, probe["seconds"]) or reply
+        self._made = []
+        if failure := self.attempt(work, probe["seconds"]):
+            return failure | {"drew": bool(self._made)}
+        return reply
 
     def _similar(self, name: str, function: bool) -> str:
         """A name of the student's own that may be this one, misspelt, if there is one."""
@@ -158,6 +162,7 @@ class Prober:
         self.entropy.seed(probe["seed"])
         started = time.process_time()
         with self.gallery.set_aside() as made:
+            self._made = made
             if probe["watch"]:
                 value = self.watcher.run(call, probe["watch"], probe["by_line"])
                 reply["steps"] = self.watcher.steps

@@ -13,7 +13,8 @@ from ..plain import Name, decode, encode
 from .probes import Message
 from .seeding import seed_from
 
-PATIENCE = 10.0  # CPU seconds, like the next two
+PATIENCE = 10.0  # CPU seconds, like the next three
+LEAST_PATIENCE = 2.0
 LONGEST_CALL = 60.0
 VERY_SLOW = 2.0
 CHEAP = 1500  # steps in one call, up to which a function gets all of its runs
@@ -81,7 +82,7 @@ class Patience:
 
     @property
     def limit(self) -> float:
-        return max(self.left, 2.0)
+        return max(self.left, LEAST_PATIENCE)
 
     @property
     def statement_limit(self) -> float:
@@ -107,6 +108,7 @@ class Student:
         self._timings: dict[str, _Timing] = {}  # of each function that has returned
         self.worksheet_names: frozenset[str] | None = None
         self._known_to_hang: set[str] = set()
+        self._starting_small: set[str] = set()
         self.notes: dict[str, Any] = {}  # for one check to leave something for the next
         self.retries: dict[str, Callable[[], object]] = {}  # a check's name -> its fault's `retry`
         self.begin("", "")
@@ -138,6 +140,13 @@ class Student:
         if value is None:
             raise Unanswered(f"`{name}` has not been given a value.")
         return value
+
+    def start_small(self, name: str) -> None:
+        """Say that a function's first inputs are tiny, so that an endless loop is cut short.
+
+        Until it has returned once, it gets two seconds a call, unless it is drawing figures.
+        """
+        self._starting_small.add(name)
 
     def call(
         self,
@@ -185,10 +194,10 @@ class Student:
             "seed": int(self.rng.integers(2**31)),
         }
         reply = self._timed(probe, limit)
-        # A limit that was worked out from earlier calls can be too short for an unlucky run.
-        limit_is_a_guess = not seconds and name in self._timings and limit < 2
-        if reply.get("stopped") == "time" and limit_is_a_guess and name not in self._known_to_hang:
-            reply = self._timed(probe, max(1.0, 4 * limit))
+        may_have_longer = not seconds and name not in self._known_to_hang
+        if reply.get("stopped") == "time" and may_have_longer:
+            longer = self._second_limit(name, limit, reply.get("drew", False))
+            reply = self._timed(probe, longer) if longer > limit else reply
         if "stopped" in reply and not seconds:
             self._known_to_hang.add(name)
         self._require_success(name, reply)
@@ -254,13 +263,21 @@ class Student:
     def _limit(self, name: str, size: float) -> float:
         """The CPU seconds that a call may take, judging by the function's earlier calls."""
         if name not in self._timings:
-            return self._patience.limit
+            return LEAST_PATIENCE if name in self._starting_small else self._patience.limit
         timing = self._timings[name]
         expected = max(timing.slowest, timing.slowest_per_size * size)
         generous = max(50 * expected, 0.2)
         # Once a submission has used up its patience on hangs, it is given less room.
         at_most = max(self._patience.limit, 10 * expected)
         return min(generous, at_most, LONGEST_CALL)
+
+    def _second_limit(self, name: str, limit: float, drew: bool) -> float:
+        """The seconds for another try at a call that ran out of `limit`, or 0 if it gets none."""
+        if name in self._timings:
+            # A limit that was worked out from earlier calls can be too short for an unlucky run.
+            return max(1.0, 4 * limit) if limit < LEAST_PATIENCE else 0
+        # A figure takes as long to make for a tiny input as for a large one.
+        return self._patience.limit + limit if drew and name in self._starting_small else 0
 
     def _timed(self, probe: Message, seconds: float) -> Message:
         reply = self._work.probe(probe | {"seconds": seconds})
