@@ -23,6 +23,8 @@ class Panel:
     is_partial: bool = False  # it has too many points, so some of them are left out
     # Each (m, 2): points along the edge of a patch or a contour. Rectangles are left out.
     outlines: list[np.ndarray] = field(default_factory=list)
+    # (m, 2): the middle of the far end of each bar, whether it stands or lies.
+    bar_ends: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))
 
     @classmethod
     def from_plain(cls, data: dict[str, Any]) -> "Panel":
@@ -39,6 +41,7 @@ class Panel:
             tuple(map(int, data["lines"])),
             bool(data["is_partial"]),
             [np.asarray(outline, float).reshape(-1, 2) for outline in data["outlines"]],
+            np.asarray(data["bar_ends"], float).reshape(-1, 2),
         )
 
 

@@ -107,6 +107,7 @@ def _read_axes(ax: Axes) -> dict[str, Any]:
         "lines": [place for place, curve in enumerate(kept_curves) if id(curve) in drawn_as_lines],
         "is_partial": len(all_marks) > MAX_POINTS or len(kept_curves) < len(curves),
         "outlines": _within_limit(list(islice(_outlines(ax), MAX_OUTLINES))),
+        "bar_ends": np.array(list(_bar_ends(ax))[:MAX_POINTS], float),
         "xlabel": ax.get_xlabel(),
         "ylabel": ax.get_ylabel(),
         "links": np.array(links),
@@ -151,6 +152,14 @@ def _along(path: Path) -> np.ndarray:
     for curve, points in [(Path.CURVE3, 2), (Path.CURVE4, 3)]:
         is_on_it[np.flatnonzero(codes == curve)[points - 1 :: points]] = True
     return np.asarray(vertices[is_on_it])
+
+
+def _bar_ends(ax: Axes) -> Iterator[tuple[float, float]]:
+    for bars in ax.containers:
+        if isinstance(bars, BarContainer):
+            across, up = (1, 0.5) if bars.orientation == "horizontal" else (0.5, 1)
+            for bar in bars:
+                yield bar.get_x() + across * bar.get_width(), bar.get_y() + up * bar.get_height()
 
 
 def _within_limit(curves: list[np.ndarray]) -> list[np.ndarray]:
