@@ -61,6 +61,12 @@ class Table:
     rows: list[list[str]]
 
 
+def table_of(caption: str, frame: Any) -> Table:
+    """A pandas table, with the names of its rows and columns."""
+    rows = [["", *frame.columns], *frame.itertuples()]
+    return Table(caption, [list(map(str, row)) for row in rows])
+
+
 @dataclass(frozen=True)
 class Exhibits:
     """What a check has asked to be shown, whether or not the work is right."""

@@ -21,6 +21,7 @@ from .judging import Diagnosis, FunctionJudge, Rules
 from .recording import record, shows_mistake
 from .shrinking import shrink
 from .telling import is_short
+from .typed import WrongAnswer
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Mistake:
                 f"the mistake `{name}` needs a name and a docstring, which is the student's hint"
             )
         return _diagnosis(self.fault or name.strip("_").replace("_", "-"), hint, self.credit)
+
+    def on(self, *arguments: Any) -> WrongAnswer:
+        """The same mistake for a typed answer, which is worked out from these numbers."""
+        named = self.diagnosis()
+        return WrongAnswer(self.function(*arguments), named.fault, named.hint, named.credit)
 
 
 def _diagnosis(fault: str, hint: str, credit: float) -> Diagnosis:

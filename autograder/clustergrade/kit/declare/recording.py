@@ -26,14 +26,14 @@ def record(rules: Rules, key: Key, cases: list[Case]) -> dict[str, Any]:
     """All that `replay` needs, as plain data. It holds results, and none of the author's code."""
     comparison = rules.comparison
     basics = {"name": rules.name, "forbidden": rules.forbidden}
-    if comparison.accept or (comparison.up_to and not _address(comparison.up_to)):
+    if comparison.accept or (comparison.up_to and not address_of(comparison.up_to)):
         # Without the author's own code, a right result could not be told from a wrong one.
         return basics | {"inputs": [encode(vars(case.arguments)) for case in cases]}
     return basics | {
         "tolerance": comparison.tolerance,
         "within": comparison.within,
-        "up_to": _address(comparison.up_to),
-        "picture": _address(rules.picture),
+        "up_to": address_of(comparison.up_to),
+        "picture": address_of(rules.picture),
         "mistakes": [asdict(mistake) for mistake in rules.mistakes],
         "otherwise": asdict(rules.otherwise),
         "cases": [_recorded(case, key) for case in cases],
@@ -79,7 +79,7 @@ def _recorded(case: Case, key: Key) -> dict[str, Any]:
     }
 
 
-def _address(function: Function | None) -> str:
+def address_of(function: Function | None) -> str:
     """Where students can import the function from, if it is the kit's or a library's."""
     if function is None:
         return ""
@@ -87,13 +87,13 @@ def _address(function: Function | None) -> str:
     module, name = getattr(function, "__module__", "numpy"), getattr(function, "__name__", "?")
     address = f"{str(module).removeprefix(_KIT)}:{name}"
     try:
-        is_there = not address.startswith(_NOT_RELEASED) and _function_at(address) is function
+        is_there = not address.startswith(_NOT_RELEASED) and function_at(address) is function
     except (ImportError, AttributeError, ValueError):
         return ""
     return address if is_there else ""
 
 
-def _function_at(address: str) -> Function | None:
+def function_at(address: str) -> Function | None:
     """An address that starts with a dot is in the kit, which has another name for students."""
     if not address:
         return None
@@ -112,11 +112,11 @@ def replay(recorded: dict[str, Any], student: Student) -> None:
         return
     rules = Rules(
         name,
-        Comparison(recorded["tolerance"], recorded["within"], _function_at(recorded["up_to"])),
+        Comparison(recorded["tolerance"], recorded["within"], function_at(recorded["up_to"])),
         forbidden,
         [Diagnosis(**mistake) for mistake in recorded["mistakes"]],
         Diagnosis(**recorded["otherwise"]),
-        _function_at(recorded["picture"]),
+        function_at(recorded["picture"]),
     )
 
     def smallest_that_fails(case: Case, still_fails: Callable[[Case], bool]) -> Case:

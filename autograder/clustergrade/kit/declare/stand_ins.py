@@ -8,13 +8,15 @@ from functools import partial
 from typing import Any
 
 from ..runtime.questions import Check, Question, gathering, joined
-from . import own_numbers, plotted, recording, typed
+from . import chances, own_numbers, plotted, profiles, recording, typed
 
 StandIn = dict[str, Any]
 _REPLAYS = {
     "function": recording.replay,
     "answer": typed.replay,
+    "distribution": chances.replay,
     "plot": plotted.replay,
+    "sorted_plot": profiles.replay,
     "student_id": own_numbers.replay,
 }
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import answers
 from ..faults import Fault
-from ..plain import as_array, describe
+from ..plain import describe
 from ..runtime.questions import Check, Question
 from ..runtime.student import Student
 from .comparing import Comparison, as_numbers, as_sent, in_order, same_shape
@@ -37,8 +37,10 @@ def answer(
     options: Sequence[str] = (),
     within: float | None = None,
     up_to: Callable[[Any], Any] | None = None,
+    also_right: Sequence[Any] = (),
     accept: Callable[[Student, Any], bool] | None = None,
     part_marks: bool = False,
+    tell_shape: bool = False,
     hint: str = "",
     mistakes: Mapping[Any, str] | Iterable[WrongAnswer] = (),
     weight: float = 1,
@@ -64,14 +66,20 @@ def answer(
     if part_marks and up_to:
         raise ValueError("with `up_to`, no one entry is right or wrong, so leave out `part_marks`")
 
+    reading: dict[str, Any] = {"variable": variable, "form": form, "options": list(options)}
+    if tell_shape and form == "numbers":
+        reading["shape"] = list(np.shape(key))
+
     def matches(given: Any, value: Any) -> bool:
         if form in ("number", "numbers"):
             return comparison.same(given, as_sent(value))
         return _spellings(given) == _spellings(value)
 
     def check(student: Student) -> None:
-        given = read(student, variable, form, options)
-        if matches(given, key) or (accept and accept(student, given)):
+        given = read(student, **reading)
+        if any(matches(given, right) for right in (key, *also_right)):
+            return
+        if accept and accept(student, given):
             return
         unknown = WrongAnswer(given, "wrong-answer", hint)
         wrong = next((each for each in known if matches(given, each.value)), unknown)
@@ -88,7 +96,7 @@ def answer(
     sentence = f"`{variable}` is right."
     part.add(Check(f"{variable}_is_right", sentence, check, weight, where=part.where))
     part.stand_in = lambda: {
-        "answer": {"variable": variable, "form": form, "options": list(options)},
+        "answer": reading,
         "sentence": f"`{variable}` has the form that was asked for.",
     }
     return part
@@ -122,7 +130,9 @@ def _form_of(key: Any, options: Sequence[str]) -> str:
     return "numbers"
 
 
-def read(student: Student, variable: str, form: str, options: Sequence[str]) -> Any:
+def read(
+    student: Student, variable: str, form: str, options: Sequence[str], shape: Sequence[int] = ()
+) -> Any:
     match form:
         case "choice":
             return answers.choice(student, variable, options)
@@ -135,8 +145,11 @@ def read(student: Student, variable: str, form: str, options: Sequence[str]) -> 
         case "number":
             return answers.number(student, variable)
     value = student.value(variable)
-    if as_array(value) is None:
-        raise Fault("wrong-form", f"`{variable}` is {describe(value)}, not an array of numbers.")
+    if (array := in_order(value)) is None:
+        what = "a dict" if isinstance(value, dict) else describe(value)
+        raise Fault("wrong-form", f"`{variable}` is {what}, not a list or array of numbers.")
+    if shape and not same_shape(array, np.empty(shape)):
+        raise Fault("wrong-form", f"`{variable}` has shape {array.shape}, not {tuple(shape)}.")
     return value
 
 
@@ -154,7 +167,9 @@ def _right_entries(
         return f"`{variable}` does not hold the right values.", 0.0
     wrong = comparison.wrong_entries(array.reshape(key.shape), key).ravel()
     seen = f"`{variable}` has {(~wrong).sum()} of its {key.size} numbers right."
-    return f"{seen} Number {wrong.argmax() + 1} is the first that is not.", float((~wrong).mean())
+    share = float((~wrong).mean())
+    # A few entries of anyone's answer may be right by chance.
+    return f"{seen} Number {wrong.argmax() + 1} is the first that is not.", share * (share >= 0.5)
 
 
 def _right_choices(variable: str, given: set[str], key: set[str]) -> tuple[str, float]:
