@@ -31,6 +31,7 @@ from clustergrade.sandbox.host.launcher import Sandbox
 HIERARCHICAL = Assignment(SHIPPED, "hierarchical")
 CLUSTERING = Assignment(SHIPPED, "clustering")
 MIXTURES = Assignment(SHIPPED, "mixtures")
+VALIDATION = Assignment(SHIPPED, "validation")
 SOLVED = solutions(CLUSTERING.worksheet, CLUSTERING.reference)
 VARIANTS = {(each.question, each.name): each.source for each in read_variants(CLUSTERING)}
 KMEANS = "import numpy as np\n" + SOLVED["kmeans"]

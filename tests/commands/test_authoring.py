@@ -135,7 +135,7 @@ def test_dropping_a_question_is_one_edit_and_the_numbers_follow(course):
     assert "cluster_means" not in (course.path / "release/clustering/labkit/release.py").read_text()
 
 
-@pytest.mark.parametrize("name", ["clustering", "hierarchical", "mixtures"])
+@pytest.mark.parametrize("name", ["clustering", "hierarchical", "mixtures", "validation"])
 def test_any_shipped_question_can_be_dropped(tmp_path, sandbox, name):
     """Every other question at once, and then the rest, so that each is once without its neighbours."""
     for folder in ("assignments", "reference"):

@@ -7,7 +7,7 @@ import pytest
 from helpers import run
 
 
-@pytest.mark.parametrize("name", ["clustering", "hierarchical", "mixtures"])
+@pytest.mark.parametrize("name", ["clustering", "hierarchical", "mixtures", "validation"])
 def test_every_variant_gets_what_it_should(tmp_path, name):
     said = run("clustergrade", "verify", name, cwd=tmp_path).stdout
     right, wrong = map(

@@ -8,17 +8,20 @@ import pytest
 
 from clustergrade.content.assignment import SHIPPED
 from clustergrade.content.notebooks import template, to_bytes
-from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, Book, reasons, solved, total
+from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION, Book, reasons, solved, total
 
-AUTOMATIC = {"clustering": 90, "hierarchical": 93, "mixtures": 94}
+AUTOMATIC = {"clustering": 90, "hierarchical": 93, "mixtures": 94, "validation": 93}
 KEYS = {
     "clustering": r"cluster_centers_|\b[Ll]abels_\b|\binertia_\b|n_iter_|0\.365\b|KMeans\(\w*\d",
     "hierarchical": r"first_wrong_merge\(|_merges\(D|\"sodium\", \"potassium\"",
     "mixtures": r"logaddexp|slogdet|einsum|aweights|\.bic\(X\) for|predict_proba|17, 26, 24, 44",
+    "validation": r"sqeuclidean|is_core|triu_indices|fill_betweenx|stabilities\.append|\.cluster\[",
 }
 
 
-@pytest.fixture(scope="module", params=[CLUSTERING, HIERARCHICAL, MIXTURES], ids=AUTOMATIC)
+@pytest.fixture(
+    scope="module", params=[CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=AUTOMATIC
+)
 def assignment(request):
     return request.param
 
@@ -83,7 +86,13 @@ def test_no_question_needs_another(graded, assignment):
 
 @pytest.mark.parametrize(
     ("assignment", "generator"),
-    [(CLUSTERING, "ours"), (HIERARCHICAL, "ours"), (MIXTURES, "ours"), (CLUSTERING, "nbgrader")],
+    [
+        (CLUSTERING, "ours"),
+        (HIERARCHICAL, "ours"),
+        (MIXTURES, "ours"),
+        (VALIDATION, "ours"),
+        (CLUSTERING, "nbgrader"),
+    ],
     indirect=["assignment"],
 )
 def test_no_solution_key_or_hidden_check_is_released(course, assignment, generator):

@@ -16,6 +16,7 @@ from helpers import (
     KMEANS,
     MIXTURES,
     SOLVED,
+    VALIDATION,
     VARIANTS,
     Book,
     reasons,
@@ -85,7 +86,7 @@ def test_timed_cells_and_lines_survive_an_export(graded, export):
 
 
 @pytest.mark.parametrize(
-    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES], ids=lambda each: each.name
+    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
 )
 def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment):
     code = "\n\n".join(

@@ -13,7 +13,17 @@ from clustergrade.content.labkit import released_kit
 from clustergrade.content.notebooks import plain_cell
 from clustergrade.core.files import write_folder
 from editor import STUDENT_PYTHON, Editor
-from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, SOLVED, VARIANTS, Book, run, solved
+from helpers import (
+    CLUSTERING,
+    HIERARCHICAL,
+    MIXTURES,
+    SOLVED,
+    VALIDATION,
+    VARIANTS,
+    Book,
+    run,
+    solved,
+)
 
 IMPATIENT = """\
 import labkit.runtime.selfcheck.judging as judging, labkit.runtime.selfcheck.trying as trying
@@ -25,7 +35,7 @@ trying.SECONDS = 1"""
 def one_file(new_course, tmp_path_factory):
     """The notebook that `handout` writes, with these answers typed in."""
     course, folder = new_course().opened[0], tmp_path_factory.mktemp("handouts")
-    for name in ("clustering", "hierarchical", "mixtures"):
+    for name in ("clustering", "hierarchical", "mixtures", "validation"):
         write_handout(course, Assignment(course.root, name), folder / f"{name}.ipynb")
 
     def fill_in(assignment, answers):
@@ -45,7 +55,7 @@ def summary_of(replies, book):
 
 
 @pytest.mark.parametrize(
-    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES], ids=lambda each: each.name
+    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
 )
 def test_one_file_runs_to_the_end_blank_and_then_solved(one_file, tmp_path, assignment):
     book, count = one_file(assignment, {}), len(assignment.questions)
