@@ -1,6 +1,6 @@
 """The functions that have one right result, and the usual ways of getting each wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,11 @@ def mixture(rng: Generator, columns: int, k: int = 3, reach: float = 1.5) -> dic
 def far_points(rng: Generator) -> Iterator[dict[str, Any]]:
     for _ in range(3):
         yield mixture(rng, 2, reach=300)
+
+
+def worth_half(*mistakes: Callable[..., Any]) -> list[Mistake]:
+    """Each of these gets one part of a formula wrong, and the rest right."""
+    return [Mistake(each, credit=0.5) for each in mistakes]
 
 
 def _offset(X: Array, mean: Array, covariance: Array) -> Array:
@@ -71,7 +76,7 @@ rules: dict[str, Any] = {"forbidden": ["scipy.stats.", "sklearn."], "tolerance":
 edge: dict[str, Any] = {"on": "far points", "edge": True, "fault": "underflow"}
 function(
     "log-density", log_density, mixture, shapes={"columns": SHAPES["columns"]}, weight=9, **rules,
-    mistakes=[Mistake(no_factor_d, credit=0.5), no_inverse, no_determinant, diagonal_only, no_logarithm],
+    mistakes=worth_half(no_factor_d, no_inverse, no_determinant, diagonal_only, no_logarithm),
     hint="Print your three terms for the worked example, and then try a tilted covariance.",
 )  # fmt: skip
 hint = "Stay in logarithms throughout, and put no floor under the result."
@@ -120,7 +125,7 @@ def makes_sense(X: Array, shares: Array, *_: Array) -> bool:
 rules = {"forbidden": NO_MIXTURES, "tolerance": 1e-4, "valid": makes_sense}
 function(
     "e-step", responsibilities, mixture, shapes=SHAPES, weight=9, **rules,
-    mistakes=[not_normalised, wrong_axis, no_weights, weights_not_logged, hard_assignments],
+    mistakes=worth_half(not_normalised, wrong_axis, no_weights, weights_not_logged, hard_assignments),
     hint="Try the worked example of Part B, and print the claims before you divide.",
 )  # fmt: skip
 hint = "Take each row's own largest logarithm out before `exp`, and add nothing to the divisor."
@@ -145,7 +150,7 @@ def sum_of_logarithms(X: Array, *parameters: Array) -> float:
 
 function(
     "climb", log_likelihood, mixture, shapes={"columns": [2, 3], "k": [3, 2]}, weight=2, **rules,
-    mistakes=[Mistake(mean_not_total, credit=0.5), best_component_only, sum_of_logarithms],
+    mistakes=worth_half(mean_not_total, best_component_only, sum_of_logarithms),
     hint="For each point, take the logarithm of the sum of the claims on it, weights included.",
 )  # fmt: skip
 
@@ -195,12 +200,11 @@ def counts_for_weights(X: Array, R: Array) -> Parameters:
     return R.sum(axis=0), *m_step(X, R)[1:]
 
 
-one_part_wrong = [
-    divides_by_n, divides_by_one_less, unbiased_covariance, squared_responsibilities,
-    wrong_centre, diagonal_covariances, counts_for_weights,
-]  # fmt: skip
 function(
     "m-step", m_step, mixture, shapes=SHAPES, within=0.001, picture=draw_components, **rules,
-    mistakes=[Mistake(each, credit=0.5) for each in one_part_wrong],
+    mistakes=worth_half(
+        divides_by_n, divides_by_one_less, unbiased_covariance, squared_responsibilities,
+        wrong_centre, diagonal_covariances, counts_for_weights,
+    ),
     hint="The items are the weights, the means and the covariances. Try Part B's worked example.",
 )  # fmt: skip

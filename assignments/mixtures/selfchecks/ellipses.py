@@ -7,6 +7,8 @@ from clustergrade.kit.expect import example, from_scratch
 from clustergrade.kit.figures import Panel
 from clustergrade.kit.pictures import Line, Marks, Picture, as_points
 
+_KIT = ellipses.__name__.partition(".")[0]  # it has another name on a student's machine
+
 
 @Question("ellipses", later="other mixtures").check()
 def each_component_has_its_ellipse(student: Student) -> None:
@@ -15,20 +17,20 @@ def each_component_has_its_ellipse(student: Student) -> None:
         # Every one is long and tilted, since a circle or a level ellipse would hide a wrong angle.
         long = student.rng.uniform(0.6, 1.4, (k, 2)) * [[1, (-1) ** j] for j in range(k)]
         covariances = long[:, :, None] * long[:, None] + 0.3 * np.eye(2)
-        means = student.rng.uniform(-3, 3, (k, 2))
+        means = student.rng.uniform(-2, 2, (k, 2))
         example(_require_ellipses, student, means.round(1), covariances.round(1))
 
 
-def _require_ellipses(student: Student, means: np.ndarray, covariances: np.ndarray) -> None:
-    call = student.call(
-        "draw_ellipses", means, covariances, figures=True, watch=["labkit", "clustergrade"], by_line=False
-    )  # fmt: skip
+def _require_ellipses(student: Student, *mixture: np.ndarray) -> None:
+    call = student.call("draw_ellipses", *mixture, figures=True, watch=[_KIT], by_line=False)
     from_scratch("draw_ellipses", call, (f"{ellipses.__name__}.",))
-    panels = [panel for figure in call.figures for panel in figure]
-    if not any(panel.curves or panel.outlines for panel in panels):
+    panels = [
+        panel for figure in call.figures for panel in figure if panel.curves or panel.outlines
+    ]
+    if not panels:
         hint = "An `Ellipse` is drawn only once it is passed to `plt.gca().add_patch`."
         raise Fault("no-plot", "`draw_ellipses` drew no line, contour or patch.", hint)
-    faults = [_fault_in(panel, means, covariances) for panel in panels]
+    faults = [_fault_in(panel, *mixture) for panel in panels]
     if all(faults):
         raise max(filter(None, faults), key=lambda fault: fault.credit)
 
@@ -39,30 +41,31 @@ def _fault_in(panel: Panel, means: np.ndarray, covariances: np.ndarray) -> Fault
     are_right = [any(abs(radius - 2) < 0.08 for radius in found) for found in radii]
     if all(are_right):
         return None
-    wrong = are_right.index(False)
-    mean, covariance = components[wrong]
-    which = f"The component with mean {mean.tolist()} and covariance {covariance.tolist()}"
+    drawn = [each[np.isfinite(each).all(axis=1)] for each in panel.outlines + panel.curves]
+    lines = [Line(as_points(each)) for each in drawn[:10]]
+    crosses = Marks(as_points(means), shape="cross")
+    picture = Picture("Points along your outlines, and the means.", [crosses], lines, to_scale=True)
+
+    def fault(id: str, has: str, hint: str, credit: float) -> Fault:
+        mean, covariance = (each.tolist() for each in components[are_right.index(False)])
+        seen = f"The component with mean {mean} and covariance {covariance} has {has}."
+        return Fault(id, seen, hint, picture=picture, credit=credit)
+
     if all(radii):
-        seen = f"{which} has an ellipse at distance {radii[wrong][0]:.2f}, not 2."
-        hint = "The shape is right. An `Ellipse` takes its whole width and height, and not half."
-        return Fault("wrong-size", seen, hint, credit=0.5)
-    drawn = [
-        Line(as_points(each[np.isfinite(each).all(axis=1)]))
-        for each in panel.outlines + panel.curves
-    ]
-    picture = Picture(
-        "Your outlines, and the means.",
-        [Marks(as_points(means), shape="cross")],
-        drawn[:10],
-        to_scale=True,
-    )
+        has = f"an ellipse at distance {radii[are_right.index(False)][0]:.2f}, not 2"
+        return fault("wrong-size", has, "An `Ellipse` takes its whole width, and not half.", 0.5)
+    if all(any(_has_its_axes(each, *component) for each in drawn) for component in components):
+        hint = "Eigenvectors are columns, the width lies along the angle, and that is in degrees."
+        return fault("wrong-angle", "an ellipse of the right size, but turned", hint, 0.5)
     if any(are_right):
-        hint = "Others are right. Does every component get drawn, and all in one plot?"
-        return Fault(
-            "missing-ellipse", f"{which} has no ellipse.", hint, picture=picture, credit=0.25
-        )
-    hint = (
-        "Check that you take square roots of the eigenvalues, that each goes with its own column of "
-        "eigenvectors, and that an `Ellipse` gets its angle in degrees."
+        return fault("missing-ellipse", "no ellipse", "Is every one drawn, in one plot?", 0.25)
+    hint = "Try the worked example. The axes go with the square roots of the eigenvalues."
+    return fault("wrong-ellipse", "no ellipse of its shape", hint, 0)
+
+
+def _has_its_axes(outline: np.ndarray, mean: np.ndarray, covariance: np.ndarray) -> bool:
+    """Whether its nearest and farthest points are as far from the mean as they should be."""
+    squares = np.sort(((outline - mean) ** 2).sum(axis=1))
+    return len(squares) > 4 and np.allclose(
+        squares[[0, -1]] / 4, np.linalg.eigvalsh(covariance), 0.1
     )
-    return Fault("wrong-ellipse", f"{which} has no ellipse of its shape.", hint, picture=picture)

@@ -16,8 +16,8 @@ from .fits import Fit, attempt, overlapping
 em = Question("em", later="the same checks on other data")
 
 # A settled run scores 1, and runs go on until the total reaches one of these. Right code is unsettled
-# on about one run in a hundred, and wrong code on three in four or more.
-ACCEPT, REJECT = 6, -18
+# on one run in twenty at worst, and wrong code on two in three or more.
+ACCEPT, REJECT = 6, -21
 UNSETTLED, HUNG, UNLUCKY = -3, -4, -1
 
 
@@ -28,7 +28,8 @@ def settles_on_a_fixed_point(student: Student) -> None:
     total = 0
     while REJECT < total < student.affordable("em", ACCEPT, at_least=3):
         has_returned = any(fit.mixture for fit in fits)
-        fits.append(attempt(student, 2, overlapping(student.rng, 2, 2), watch=not has_returned))
+        X = overlapping(student.rng, 2, 2, layout=len(fits) % 2)
+        fits.append(attempt(student, 2, X, watch=not has_returned))
         total += _score(fits[-1])
         if [_score(fit) for fit in fits] == [HUNG, HUNG]:
             break  # it may never end, and each further try would be a long wait
@@ -57,12 +58,12 @@ def _commonest_fault(student: Student, fits: list[Fit]) -> Fault:
 
 
 def _require_most_settled(student: Student, examples: list[Fit]) -> None:
-    """One run of the three may be unlucky, but none may be unsettled."""
-    total = 0
+    """On these inputs again, one run may stall or collapse, but each must give a mixture."""
+    stalled = 0
     for earlier in examples:
         again = attempt(student, earlier.k, earlier.X)
-        total += _score(again) - 1
-        if total < UNLUCKY - 1 or (again.problem and not again.mixture):
+        stalled += again.problem is not None
+        if again.is_unsettled or not again.mixture or stalled > 1:
             raise again.fault()
 
 
@@ -108,8 +109,7 @@ def _require_their_gaussian(student: Student, X: np.ndarray) -> None:
     )
     if is_close(covariance, np.cov(X.T)):
         raise Fault("divides-by-one-less", seen, "Divide by N. By default, `np.cov` does not.")
-    if is_close(covariance - right, (covariance - right)[0, 0] * np.eye(2)) and not is_close(
-        covariance, right
-    ):
+    excess = covariance - right
+    if excess[0, 0] > 0.001 and is_close(excess, excess[0, 0] * np.eye(2)):
         raise Fault("large-ridge", seen, "The ridge may be at most 0.001.")
     raise Fault("one-component", seen, "Does your loop always make at least one whole M step?")

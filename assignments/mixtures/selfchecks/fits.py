@@ -15,18 +15,23 @@ from clustergrade.kit.plain import as_array, describe
 # Both are log-likelihoods per point. The first is just above the loosest stop that is allowed.
 SETTLED, BETTER_THAN_ONE = 0.0012, 0.05
 _COLLAPSED = 0.01  # a variance: ten times the largest ridge, and far below any group's
-_GROUPS = [(24, (5, 1), 0), (56, (0.8, 2.4), 2), (26, (0.8, 2.4), -3)]  # size, spreads and shift
+# Each group's size, spreads and shift. The small group is the wider in one layout and the tighter in
+# the other, so that a wrong weight and a wrong determinant cannot cancel in both.
+_LAYOUTS = [
+    [(24, (5, 1), 0), (56, (0.8, 2.4), 2), (26, (0.8, 2.4), -3)],
+    [(22, (0.5, 4), 1), (58, (3, 1.2), 0)],
+]
 _ORDER = "Return the weights, the means and the covariances, in that order."
 
 
-def overlapping(rng: np.random.Generator, k: int, columns: int) -> np.ndarray:
+def overlapping(rng: np.random.Generator, k: int, columns: int, layout: int = 0) -> np.ndarray:
     """A small, long group that larger ones cross.
 
     k-means is a poor start here, no two groups are alike, and the heavy tails soon push EM off the
     saddle at which all components are the same.
     """
     groups = []
-    for size, spreads, shift in _GROUPS[:k]:
+    for size, spreads, shift in _LAYOUTS[layout][:k]:
         noise = rng.normal(size=(size, columns))
         noise = (noise - noise.mean(axis=0)) / noise.std(axis=0)
         groups.append(noise * np.linspace(*spreads, columns) + shift * np.eye(columns)[0])

@@ -182,6 +182,26 @@ def em(k, X):
     return w, mu, S
 
 
+# %% question="em" name="two-slips-that-can-cancel" faults="not-converged" at_least=0.25 at_most=0.25
+def em(k, X):
+    n, d = X.shape
+    R = np.random.dirichlet(np.ones(k), n)
+    old = -np.inf
+    for _ in range(100):
+        N = R.sum(0)
+        w, mu = N / n, R.T @ X / N[:, None]
+        D = X - mu[:, None]
+        S = np.einsum("nk,kna,knb->kab", R, D, D) / N[:, None, None] + 1e-6 * np.eye(d)
+        q = np.einsum("kna,kab,knb->nk", D, np.linalg.inv(S), D)
+        P = np.exp(-q / 2) / np.linalg.det(2 * np.pi * S)
+        R = P / P.sum(1, keepdims=True)
+        new = np.log(P.sum(1)).sum()
+        if abs(new - old) < 1e-3:
+            break
+        old = new
+    return w, mu, S
+
+
 # %% question="em" name="all-start-alike" faults="degenerate" at_most=0
 def em(k, X):
     n, d = X.shape

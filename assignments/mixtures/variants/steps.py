@@ -23,19 +23,19 @@ def log_density(X, mean, covariance):
     return -0.5 * (np.log(2 * np.pi) + np.log(np.linalg.det(covariance)) + q)
 
 
-# %% question="log-density" name="not-inverted" faults="no-inverse" at_most=0
+# %% question="log-density" name="not-inverted" faults="no-inverse" at_least=0.45 at_most=0.45
 def log_density(X, mean, covariance):
     D = X - mean
     return -0.5 * (np.log(np.linalg.det(2 * np.pi * covariance)) + np.sum(D @ covariance * D, 1))
 
 
-# %% question="log-density" name="two-terms" faults="no-determinant" at_most=0
+# %% question="log-density" name="two-terms" faults="no-determinant" at_least=0.45 at_most=0.45
 def log_density(X, mean, covariance):
     D = X - mean
     return -0.5 * (len(mean) * np.log(2 * np.pi) + np.sum(D @ np.linalg.inv(covariance) * D, 1))
 
 
-# %% question="log-density" name="column-by-column" faults="diagonal-only" at_most=0
+# %% question="log-density" name="column-by-column" faults="diagonal-only" at_least=0.45 at_most=0.45
 def log_density(X, mean, covariance):
     v = np.diag(covariance)
     return -0.5 * (np.log(2 * np.pi * v) + (X - mean) ** 2 / v).sum(1)
@@ -86,20 +86,20 @@ def responsibilities(X, weights, means, covariances):
     return P / (P.sum(1, keepdims=True) + 1e-10)
 
 
-# %% question="e-step" name="forgets-weights" faults="no-weights" at_most=0
+# %% question="e-step" name="forgets-weights" faults="no-weights" at_least=0.45 at_most=0.45
 def responsibilities(X, weights, means, covariances):
     L = np.array([multivariate_normal.logpdf(X, *c) for c in zip(means, covariances)]).T
     return np.exp(L - logsumexp(L, axis=1, keepdims=True))
 
 
-# %% question="e-step" name="down-the-columns" faults="wrong-axis" at_most=0
+# %% question="e-step" name="down-the-columns" faults="wrong-axis" at_least=0.45 at_most=0.45
 def responsibilities(X, weights, means, covariances):
     L = np.array([multivariate_normal.logpdf(X, *c) for c in zip(means, covariances)]).T
     L += np.log(weights)
     return np.exp(L - logsumexp(L, axis=0, keepdims=True))
 
 
-# %% question="e-step" name="adds-the-weights" faults="weights-not-logged" at_most=0
+# %% question="e-step" name="adds-the-weights" faults="weights-not-logged" at_least=0.45 at_most=0.45
 def responsibilities(X, weights, means, covariances):
     L = weights + np.array([multivariate_normal.logpdf(X, *c) for c in zip(means, covariances)]).T
     return np.exp(L - logsumexp(L, axis=1, keepdims=True))
@@ -207,12 +207,19 @@ def draw_ellipses(means, covariances):
         plt.gca().add_patch(Ellipse(m, *(2 * np.sqrt(values)), angle=turn))
 
 
-# %% question="ellipses" name="radians" faults="wrong-ellipse" at_most=0
+# %% question="ellipses" name="radians" faults="wrong-angle" at_least=0.5 at_most=0.5
 def draw_ellipses(means, covariances):
     for m, c in zip(means, covariances):
         values, V = np.linalg.eigh(c)
         turn = np.arctan2(V[1, 0], V[0, 0])
         plt.gca().add_patch(Ellipse(m, *(4 * np.sqrt(values)), angle=turn))
+
+
+# %% question="ellipses" name="no-roots" faults="wrong-ellipse" at_most=0
+def draw_ellipses(means, covariances):
+    t = np.linspace(0, 2 * np.pi)
+    for m, c in zip(means, covariances):
+        plt.plot(*(m[:, None] + 2 * c @ [np.cos(t), np.sin(t)]))
 
 
 # %% question="ellipses" name="never-added" faults="no-plot" at_most=0

@@ -46,7 +46,7 @@ def first_forbidden(called: Iterable[str], patterns: Collection[str]) -> str | N
 
 def as_students_know_it(function: str) -> str:
     """Such as "`polyfit` from numpy", since its own module may be one that they never saw."""
-    package, *parts = function.split(".")
+    package, *parts = function.removesuffix(".__init__").split(".")
     classes = [part for part in parts if part[0].isupper()]
     return f"`{classes[0] if classes else parts[-1]}` from {package}"
 
