@@ -86,10 +86,10 @@ def climb(X: np.ndarray, history: list[Parameters]) -> None:
     plt.show()
 
 
-def limit(x: np.ndarray, means: np.ndarray) -> tuple[list[float], list[float]]:
+def limit(x: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     nearest = np.abs(x[:, None] - means).argmin(axis=1)
-    limit_weights = [np.mean(nearest == j) for j in range(2)]
-    limit_means = [x[nearest == j].mean() for j in range(2)]
+    limit_weights = np.bincount(nearest) / len(x)
+    limit_means = np.bincount(nearest, weights=x) / np.bincount(nearest)
     return limit_weights, limit_means
 
 

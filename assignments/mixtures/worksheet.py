@@ -246,7 +246,7 @@ def m_step(X, R):
 # $$\ell = \sum_{i=1}^{n} \log \sum_{j=1}^{k} \pi_j \, \mathcal N(x_i \mid \mu_j, \Sigma_j).$$
 #
 # 1. Start somewhere: with random responsibilities, with $k$ random rows as means, or with the clusters of
-#    `KMeans`, which you may call. Components that start exactly alike stay alike for ever.
+#    `KMeans`, which you may call. Components that start alike, or very nearly, never come apart.
 # 2. Alternate M steps and E steps.
 # 3. Stop in any of these ways: when $\ell$, or $\ell / n$, changes by less than a tolerance; when the
 #    parameters or the responsibilities do; or after a fixed number of rounds. A tolerance must be at most
@@ -411,6 +411,8 @@ from labkit.mixture_data import run_from
 
 def show_runs(starts):
     for start in starts:
+        if start is ...:
+            raise NotImplementedError
         run = run_from(start)
         print(f"From {start}, the log-likelihood reaches {13 * run.score:.2f}, with")
         for name, values in run.mixture._asdict().items():

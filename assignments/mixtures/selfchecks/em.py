@@ -19,22 +19,29 @@ em = Question("em", later="the same checks on other data")
 # on one run in twenty at worst, and wrong code on two in three or more.
 ACCEPT, REJECT = 6, -21
 UNSETTLED, HUNG, UNLUCKY = -3, -4, -1
+MOST_RUNS = 60
 
 
 @em.check(weight=6, gate=True)
 def settles_on_a_fixed_point(student: Student) -> None:
     """It settles where one more round of EM would change next to nothing."""
     fits: list[Fit] = []
-    total = 0
-    while REJECT < total < student.affordable("em", ACCEPT, at_least=3):
-        has_returned = any(fit.mixture for fit in fits)
+    while REJECT < _total(fits) < student.affordable("em", ACCEPT, at_least=3):
+        # Watching for library calls is slow, so it waits until one run has shown the code's speed.
+        watch = sum(fit.mixture is not None for fit in fits) == 1
         X = overlapping(student.rng, 2, 2, layout=len(fits) % 2)
-        fits.append(attempt(student, 2, X, watch=not has_returned))
-        total += _score(fits[-1])
-        if [_score(fit) for fit in fits] == [HUNG, HUNG]:
-            break  # it may never end, and each further try would be a long wait
-    if total < 0:
+        fits.append(attempt(student, 2, X, watch))
+        # After two hangs at the outset, each further try would only be another long wait.
+        if len(fits) == MOST_RUNS or list(map(_score, fits)) == [HUNG, HUNG]:
+            break
+    if _total(fits) <= 0:
         raise _commonest_fault(student, fits)
+
+
+def _total(fits: list[Fit]) -> int:
+    """Once any run has settled, a stall at the saddle says nothing against the code."""
+    forgiven = "" if all(fit.problem for fit in fits) else "stalled"
+    return sum(_score(fit) for fit in fits if not (fit.problem and fit.problem.id == forgiven))
 
 
 def _score(fit: Fit) -> int:

@@ -12,8 +12,9 @@ from clustergrade.kit.expect import NO_RETURN, from_scratch
 from clustergrade.kit.judges import Mixture, run_em
 from clustergrade.kit.plain import as_array, describe
 
-# Both are log-likelihoods per point. The first is just above the loosest stop that is allowed.
-SETTLED, BETTER_THAN_ONE = 0.0012, 0.05
+# These are log-likelihoods per point. The first is just above the loosest stop that is allowed. As EM
+# leaves the saddle its gains grow, so the round after such a stop may gain up to the second.
+SETTLED, LEAVING_THE_SADDLE, BETTER_THAN_ONE = 0.0012, 0.02, 0.05
 _COLLAPSED = 0.01  # a variance: ten times the largest ridge, and far below any group's
 # Each group's size, spreads and shift. The small group is the wider in one layout and the tighter in
 # the other, so that a wrong weight and a wrong determinant cannot cancel in both.
@@ -109,9 +110,9 @@ def _judged(X: np.ndarray, mixture: Mixture) -> Fit:
         return fit("degenerate", "a component has collapsed, or has next to no points.", hint)
     _, score, gain = run_em(X, mixture)
     one_gaussian = -multivariate_normal(cov=np.cov(X.T, ddof=0)).entropy()
-    if gain <= SETTLED and score < one_gaussian + BETTER_THAN_ONE:
+    if gain <= LEAVING_THE_SADDLE and score < one_gaussian + BETTER_THAN_ONE:
         hint = "Components that start alike stay alike. Do yours differ, and does the loop go on?"
-        return fit("degenerate", "the mixture fits no better than one Gaussian.", hint)
+        return fit("stalled", "the mixture fits no better than one Gaussian.", hint)
     if shortcut := _shortcut(mixture, len(X)):
         return fit(*shortcut, is_unsettled=True)
     if not gain <= SETTLED:

@@ -202,7 +202,7 @@ def em(k, X):
     return w, mu, S
 
 
-# %% question="em" name="all-start-alike" faults="degenerate" at_most=0
+# %% question="em" name="all-start-alike" faults="stalled" at_most=0
 def em(k, X):
     n, d = X.shape
     R = np.ones((n, k)) / k
