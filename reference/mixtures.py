@@ -56,6 +56,13 @@ def m_step(X: np.ndarray, R: np.ndarray) -> Parameters:
     return counts / len(X), means, scatters / counts[:, None, None]
 
 
+def log_likelihood(
+    X: np.ndarray, weights: np.ndarray, means: np.ndarray, covariances: np.ndarray
+) -> float:
+    logs = [multivariate_normal.logpdf(X, means[j], covariances[j]) for j in range(len(weights))]
+    return float(np.logaddexp.reduce(np.log(weights) + np.column_stack(logs), axis=1).sum())
+
+
 def em(k: int, X: np.ndarray) -> Parameters:
     R = np.random.default_rng().dirichlet(np.ones(k), size=len(X))
     ridge, previous = 1e-6 * np.eye(X.shape[1]), -np.inf
@@ -73,15 +80,8 @@ def em(k: int, X: np.ndarray) -> Parameters:
         previous = totals.sum()
 
 
-def log_likelihood(
-    X: np.ndarray, weights: np.ndarray, means: np.ndarray, covariances: np.ndarray
-) -> float:
-    logs = [multivariate_normal.logpdf(X, means[j], covariances[j]) for j in range(len(weights))]
-    return float(np.logaddexp.reduce(np.log(weights) + np.column_stack(logs), axis=1).sum())
-
-
-def climb(X: np.ndarray, history: list[Parameters]) -> None:
-    plt.plot([log_likelihood(X, *mixture) for mixture in history], marker="o")
+def climb(X: np.ndarray, history: list[GaussianMixture]) -> None:
+    plt.plot(range(1, 16), [len(X) * model.score(X) for model in history], marker="o")
     plt.gca().set(xlabel="round", ylabel="log-likelihood")
     plt.show()
 

@@ -241,9 +241,24 @@ def m_step(X, R):
 # %% [markdown]
 # {{ heading }}
 #
-# Now the whole algorithm. It climbs the *log-likelihood*, the log-density of all the data under the mixture:
+# How well does a mixture fit? Its *log-likelihood* is the log-density of all the data:
 #
 # $$\ell = \sum_{i=1}^{n} \log \sum_{j=1}^{k} \pi_j \, \mathcal N(x_i \mid \mu_j, \Sigma_j).$$
+#
+# The one point of Part B's E step has $\ell = \log(0.1452 + 0.0484) = -1.642$. Marked: the value, which is
+# the total over the points, and not their mean.
+
+
+# %% question="log-likelihood" points=4 title="The log-likelihood"
+def log_likelihood(X, weights, means, covariances):
+    """X has shape (n, d), weights (k,), means (k, d) and covariances (k, d, d). Return one number."""
+    ...
+
+
+# %% [markdown]
+# {{ heading }}
+#
+# Now the whole algorithm, which climbs the log-likelihood $\ell$.
 #
 # 1. Start somewhere: with random responsibilities, with $k$ random rows as means, or with the clusters of
 #    `KMeans`, which you may call. Components that start alike, or very nearly, never come apart.
@@ -315,10 +330,7 @@ try_out(lambda: draw_forgery(2, crossing_groups()))
 
 # %%
 import matplotlib.pyplot as plt
-import numpy as np
 from labkit.mixture_data import crossing_groups, em_history
-from scipy.special import logsumexp
-from scipy.stats import multivariate_normal
 
 X = crossing_groups()
 history = em_history()
@@ -326,20 +338,13 @@ history = em_history()
 # %% [markdown]
 # {{ heading }}
 #
-# `history` holds 16 mixtures, each as `(weights, means, covariances)`: a poor start on `X`, which is round 0,
-# and then the result of each of 15 rounds of EM.
+# See for yourself. `history` holds 15 of scikit-learn's `GaussianMixture` models: one run of EM on `X`, as it
+# stood after each round. Plot $\ell$ against the round, **from 1 to 15**. For each model, `model.score(X)` is
+# $\ell / n$, or you can give its `weights_`, `means_` and `covariances_` to a function of your own.
 #
-# Write `log_likelihood`, which returns $\ell$: the total over the points, not their mean. Again, anything but
-# `sklearn.mixture` is allowed. Then, below it, plot $\ell$ against the round, from 0 to 15. The plot is worth a
-# third of the marks.
+# Notice how the climb slows, and then quickens again. A small gain does not prove that the top is near.
 
-
-# %% question="climb" points=6 title="The climb"
-def log_likelihood(X, weights, means, covariances):
-    """The shapes are those of the E step. Return one number."""
-    ...
-
-
+# %% question="climb" points=2 title="The climb"
 ...
 
 # %% [markdown]

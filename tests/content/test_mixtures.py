@@ -61,9 +61,7 @@ def test_scikit_learn_does_not_move_from_where_em_ends(columns, monkeypatch):
 
 
 def test_the_climb_never_falls_and_a_smaller_ridge_adds_what_the_key_says():
-    heights = [
-        reference.log_likelihood(data.crossing_groups(), *each) for each in data.em_history()
-    ]
+    heights = [model.score(data.crossing_groups()) for model in data.em_history()]
     assert np.diff(heights).min() > 0
     x = data.two_groups_and_a_stray()[:, None]
     weights, means, variances = data.run_from(reference.collapsing_means).mixture

@@ -40,16 +40,23 @@ def bics_are_those_of_fitted_mixtures(student: Student) -> None:
 def is_their_own_least(student: Student, k: Any) -> bool:
     with suppress(Fault):
         bics = array_of(student, "iris_bics", (5,))
-        # A list that is no BIC curve, such as five zeros, has no choice to follow from.
-        return k == 1 + bics.argmin() and len(set(bics)) == 5 and bics.min() > 0
+        # A list that does not even start as a criterion's curve has no choice to follow from.
+        starts = SETTLED[0].bic(IRIS), SETTLED[0].aic(IRIS)
+        return k == 1 + bics.argmin() and np.isclose(bics[0], starts, atol=1).any()
     return False
+
+
+def are_right_by_name(_student: Student, given: Any) -> bool:
+    by_name = dict(zip(COVARIANCE_TYPES, reference.parameter_counts, strict=True))
+    return isinstance(given, dict) and given == by_name
 
 
 declare.answer("iris-bic", "iris_k", 2, accept=is_their_own_least, hint="Lower is better.")
 counts = np.array(reference.parameter_counts)
 all_weights = WrongAnswer(counts + 1, "all-weights-free", "The last weight is not free.", 0.5)
 declare.answer(
-    "iris-bic", "parameter_counts", counts, part_marks=True, mistakes=[all_weights], weight=2,
+    "iris-bic", "parameter_counts", counts, part_marks=True, weight=2,
+    mistakes=[all_weights], accept=are_right_by_name,
     hint="Count the weights, means and covariances. A symmetric matrix repeats some entries.",
 )  # fmt: skip
 

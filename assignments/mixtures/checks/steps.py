@@ -149,7 +149,7 @@ def sum_of_logarithms(X: Array, *parameters: Array) -> float:
 
 
 function(
-    "climb", log_likelihood, mixture, shapes={"columns": [2, 3], "k": [3, 2]}, weight=2, **rules,
+    "log-likelihood", log_likelihood, mixture, shapes=SHAPES, **rules,
     mistakes=worth_half(mean_not_total, best_component_only, sum_of_logarithms),
     hint="For each point, take the logarithm of the sum of the claims on it, weights included.",
 )  # fmt: skip

@@ -1,3 +1,3 @@
 """The checks that students get. They hold no answer."""
 
-from . import ellipses, em, why  # noqa: F401
+from . import ellipses, em, lists, why  # noqa: F401

@@ -28,7 +28,9 @@ def _require_ellipses(student: Student, *mixture: np.ndarray) -> None:
         panel for figure in call.figures for panel in figure if panel.curves or panel.outlines
     ]
     if not panels:
-        hint = "An `Ellipse` is drawn only once it is passed to `plt.gca().add_patch`."
+        hint = (
+            "Pass each `Ellipse` to `plt.gca().add_patch`. An `EllipseCollection` cannot be read."
+        )
         raise Fault("no-plot", "`draw_ellipses` drew no line, contour or patch.", hint)
     faults = [_fault_in(panel, *mixture) for panel in panels]
     if all(faults):

@@ -67,6 +67,7 @@ def attempt(student: Student, k: int, X: np.ndarray, watch: bool = False) -> Fit
         call = student.call("em", k, X, size=k * len(X), watch=watch, by_line=False)
     except Failed as failure:
         return Fit(k, X, problem=failure)
+    student.notes["draws"] = call.drew
     value = from_scratch("em", call, ("sklearn.mixture.",))
     try:
         mixture = _read(value, k, X.shape[1])

@@ -1,16 +1,12 @@
-"""The climb, the collapse and the irises' BICs, as far as those can be checked openly."""
+"""The climb and the collapse, whose checks hold no secret."""
 
-from functools import partial
-
-from clustergrade.kit import Fault, Question, Student, answers, declare
+from clustergrade.kit import Fault, Question, Student, declare
 from clustergrade.kit.expect import array_of
-from clustergrade.kit.judges import run_em
 from clustergrade.kit.mixture_data import crossing_groups, em_history, run_from
 
-X = crossing_groups()
-heights = [len(X) * run_em(X, mixture).score for mixture in em_history()]
-hint = "Plot the total log-likelihood of all 16 mixtures, with the start at round 0."
-declare.plot("climb", range(len(heights)), heights, hint=hint)
+heights = [model.score_samples(crossing_groups()).sum() for model in em_history()]
+hint = "Plot the total over the points, not their mean, and count the rounds from 1."
+declare.plot("climb", range(1, 16), heights, hint=hint)
 
 
 @Question("collapse").check()
@@ -25,6 +21,3 @@ def one_component_collapses(student: Student) -> None:
     if variances.min() > 1e-4:
         seen = f"From there, the smaller variance ends at {variances.min():.2f}."
         raise Fault("no-collapse", seen, "Which point could a component have all to itself?")
-
-
-answers.ask(Question("iris-bic"), iris_bics=partial(array_of, shape=(5,)))

@@ -154,22 +154,23 @@ def m_step(X, R):
     return R.mean(0), mu, [(r * (X - m).T) @ (X - m) / r.sum() for r, m in zip(R.T, mu)]
 
 
-# %% question="climb" name="densities-and-bars"
+# %% question="log-likelihood" name="densities"
 def log_likelihood(X, weights, means, covariances):
     parts = zip(weights, means, covariances)
-    return np.log(sum(w * multivariate_normal.pdf(X, m, c) for w, m, c in parts)).sum()
+    return np.log(sum(w * multivariate_normal.pdf(X, m, c) for w, m, c in parts) + 1e-300).sum()
 
 
-plt.bar(range(16), [log_likelihood(X, w, m, c) for w, m, c in history])
-
-
-# %% question="climb" name="per-point" faults="mean-not-total wrong-plot" at_most=0.34
+# %% question="log-likelihood" name="per-point" faults="mean-not-total" at_least=0.5 at_most=0.5
 def log_likelihood(X, weights, means, covariances):
     parts = zip(weights, means, covariances)
     return np.log(sum(w * multivariate_normal.pdf(X, m, c) for w, m, c in parts)).mean()
 
 
-plt.plot([log_likelihood(X, *each) for each in history])
+# %% question="climb" name="bars"
+plt.bar(range(1, 16), [model.score_samples(X).sum() for model in history])
+
+# %% question="climb" name="per-point" faults="wrong-plot" at_most=0
+plt.plot(range(1, 16), [model.score(X) for model in history])
 
 
 # %% question="ellipses" name="cholesky-lines"

@@ -53,6 +53,14 @@ iris_bics = np.array([GaussianMixture(k).fit(X).bic(X) for k in range(1, 6)]).ro
 iris_k = iris_bics.argmin() + 1
 parameter_counts = 2 + 12 + np.array([3, 12, 10, 30])
 
+# %% question="iris-bic" name="dicts-and-another-optimum"
+iris_bics = {1: 829.98, 2: 574.02, 3: 580.86, 4: 560.3, 5: 688.2}
+iris_k = 4
+parameter_counts = {"spherical": 17, "diag": 26, "tied": 24, "full": 44}
+
+# %% question="iris-bic" name="made-up" faults="wrong-bic wrong-answer wrong-form" at_most=0
+iris_bics, iris_k, parameter_counts = [1, 2, 3, 4, 5], 1, [44]
+
 # %% question="iris-bic" name="aic" faults="aic-for-bic all-weights-free" at_most=0.6
 iris_bics = [GaussianMixture(k, random_state=0).fit(X).aic(X) for k in range(1, 6)]
 iris_k = np.argmin(iris_bics) + 1

@@ -4,6 +4,7 @@ Every draw has a clear answer by the way that it is made, so nothing here works 
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.special import ndtri
 
 from .judges import EmRun, Mixture, run_em
 from .personal import Dice
+from .runtime.temporary import warnings_as
 
 if TYPE_CHECKING:
     from sklearn.mixture import GaussianMixture
@@ -27,15 +29,23 @@ def crossing_groups() -> np.ndarray:
     return np.vstack([long, short + np.array([2, 1])])
 
 
-def em_history() -> list[Mixture]:
-    """A poor start on `crossing_groups()`, and then the mixture after each of 15 rounds of EM."""
+def em_history() -> "list[GaussianMixture]":
+    """The model after each of 15 rounds of EM on `crossing_groups()`, from a poor start."""
+    from sklearn.mixture import GaussianMixture
+
     X = crossing_groups()
-    history = [
-        Mixture(np.full(2, 0.5), np.array([[-3.0, 0], [3, 0]]), np.array([9 * np.eye(2)] * 2))
-    ]
-    for _ in range(15):
-        history.append(run_em(X, history[-1]).mixture)
-    return history
+    model = GaussianMixture(
+        2,
+        weights_init=[0.5, 0.5],
+        means_init=[[-4, -2], [3, 1]],
+        precisions_init=[np.eye(2)] * 2,
+        init_params="random",
+        max_iter=1,
+        warm_start=True,
+        random_state=0,
+    )
+    with warnings_as("ignore"):  # that one round is too few
+        return [deepcopy(model.fit(X)) for _ in range(15)]
 
 
 def two_groups_and_a_stray() -> np.ndarray:
