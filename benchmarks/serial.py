@@ -9,7 +9,7 @@ from pathlib import Path
 from clustergrade.commands.batch import open_writer
 from clustergrade.content.assignment import Assignment
 from clustergrade.gradebook.course import Course
-from clustergrade.grading.pool import Done, Job, Pool
+from clustergrade.grading.pool import Pool
 from clustergrade.sandbox.host.launcher import Launcher, Sandbox
 
 from .classes import draw_class, hand_in
@@ -21,7 +21,7 @@ class FinishedFirst(Pool):
 
     waited = 0.0
 
-    def map(
+    def map[Job, Done](
         self,
         work: Callable[[Job, Assignment, Launcher], Done],
         jobs: Iterable[Job],

@@ -68,7 +68,7 @@ class Tab:
                     response = link.getresponse()
                     reply: Json = json.load(response)
                 break
-            except (ConnectionError, http.client.HTTPException):
+            except ConnectionError, http.client.HTTPException:
                 if time.monotonic() > started + PATIENCE:
                     raise
                 is_first_try = False
@@ -100,7 +100,7 @@ class Tab:
 @contextmanager
 def serving(
     course: Path, environment: Mapping[str, str]
-) -> Iterator[tuple[dict[str, str], "subprocess.Popen[str]"]]:
+) -> Iterator[tuple[dict[str, str], subprocess.Popen[str]]]:
     """Run `mark` for the four markers, and give their addresses. It is killed afterwards."""
     command = ["clustergrade", "mark", "clustering", "--markers", ",".join(MARKERS)]
     with subprocess.Popen(

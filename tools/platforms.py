@@ -29,7 +29,7 @@ STACKS = {
     "too-old": ("python=3.9", "numpy ipykernel"),
 }
 WINDOWS = "windows"
-WINDOWS_VERSION = "3.11"
+WINDOWS_VERSION = "3.15"
 _LINKER = "x86_64-w64-mingw32-ld"
 # The Debian packages that bring each program which the Windows Python needs.
 _DEBIAN_PACKAGES = {"wine": ["wine", "wine64"], _LINKER: ["binutils-mingw-w64-x86-64"]}

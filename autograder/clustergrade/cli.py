@@ -1,4 +1,4 @@
-"""The command line: parse, call, print. Each command imports what it needs, so `--help` is quick."""
+"""The command line: parse, call, print. The imports are lazy, so `--help` is quick."""
 
 import atexit
 import gc
@@ -7,18 +7,38 @@ import os
 import sys
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
+lazy from importlib.metadata import version
 
 import typer
 from typer.core import TyperGroup
 
 from .core.errors import UserError
 from .sandbox.host.launcher import ONE_THREAD, Sandbox
-
-if TYPE_CHECKING:
-    from .content.assignment import Assignment
-    from .core.notices import Notices
-    from .gradebook.course import Course
+lazy from .commands import check as check_command
+lazy from .commands import demo as demo_command
+lazy from .commands import extend as extend_command
+lazy from .commands import grade as grade_command
+lazy from .commands import mark as mark_command
+lazy from .commands import new as new_command
+lazy from .commands import upgrade as upgrade_command
+lazy from .commands import verify as verify_command
+lazy from .commands.build import build_chosen
+lazy from .commands.export import export_marks
+lazy from .commands.export_totals import export_totals
+lazy from .commands.feedback import export_feedback
+lazy from .commands.handout import write_handout
+lazy from .commands.history import show_history
+lazy from .commands.import_ import import_download
+lazy from .commands.init import set_up_course
+lazy from .commands.opening import chosen_assignments, content_root
+lazy from .commands.report import write_report
+lazy from .commands.sample import write_pack
+lazy from .commands.terminal import note, show
+lazy from .content.assignment import Assignment
+lazy from .gradebook.course import Course
+lazy from .lms.extension_sheet import Request, read_requests
+lazy from .lms.gradescope.bundle import write_bundle
 
 # The commands in the order of a term, which docs/instructors.md follows too.
 ROUTINE = {
@@ -70,8 +90,6 @@ def _output(help: str, metavar: str = "FILE") -> Any:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         print(f"clustergrade {version('clustergrade')}")
         raise typer.Exit
 
@@ -89,9 +107,7 @@ def _options(
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-course")) -> None:
     """Take a made-up class from release to feedback."""
-    from .commands.demo import demo
-
-    demo(folder)
+    demo_command.demo(folder)
 
 
 @app.command()
@@ -108,8 +124,6 @@ def init(
     ] = False,
 ) -> None:
     """Make an nbgrader course, or add the assignments to one."""
-    from .commands.init import set_up_course
-
     if empty and names:
         raise typer.BadParameter("give either names or --empty")
     set_up_course(folder, [] if empty else names or None)
@@ -121,17 +135,13 @@ def new(
     course: CourseFolder = HERE,
 ) -> None:
     """Start an assignment of your own, from a small one that works."""
-    from .commands.new import new
-
-    new(course, name)
+    new_command.new(course, name)
 
 
 @app.command()
 def build(name: AnyName = None, course: CourseFolder = HERE) -> None:
     """Check an assignment for mistakes, and write its solved and its released notebook."""
     with Sandbox(1, isolate=None) as sandbox:
-        from .commands.build import build_chosen
-
         build_chosen(course, name, sandbox)
 
 
@@ -145,10 +155,10 @@ def verify(
     jobs: Jobs = None,
 ) -> None:
     """Prove an assignment's checks on the reference, the blank and each variant."""
-    from .commands.opening import chosen_assignments, content_root
-    from .commands.verify import verify
-
-    passed = [verify(each, seeds, jobs) for each in chosen_assignments(name, content_root(course))]
+    passed = [
+        verify_command.verify(each, seeds, jobs)
+        for each in chosen_assignments(name, content_root(course))
+    ]
     raise typer.Exit(0 if all(passed) else 1)
 
 
@@ -164,9 +174,7 @@ def grade(
     """Grade what was collected: marks into the gradebook, and a page for each student."""
     started = time.monotonic()
     with Sandbox(jobs, not no_sandbox, [course]) as sandbox:  # it warms up during the import
-        from .commands.grade import grade
-
-        grade(course, name, sandbox, force, started, student)
+        grade_command.grade(course, name, sandbox, force, started, student)
 
 
 @app.command()
@@ -189,14 +197,12 @@ def mark(
     ] = None,
 ) -> None:
     """Mark written answers and clear flags, on a local web page."""
-    from .commands import mark as command
-
     if withdraw is None:
-        command.mark(*_open(course, name), port, markers, second_sample)
+        mark_command.mark(*_open(course, name), port, markers, second_sample)
     elif port or markers is not None or second_sample is not None:
         raise typer.BadParameter("give --withdraw by itself")
     else:
-        command.withdraw(*_open(course, name), withdraw)
+        mark_command.withdraw(*_open(course, name), withdraw)
 
 
 @app.command()
@@ -212,9 +218,7 @@ def report(
     ] = None,
 ) -> None:
     """Write one page on how the class did, and what it misunderstood."""
-    from .commands.report import write_report
-
-    _show(write_report(*_open(course, name), output, earlier or []))
+    show(write_report(*_open(course, name), output, earlier or []))
 
 
 @app.command()
@@ -226,9 +230,7 @@ def handout(
     ] = None,
 ) -> None:
     """Write the one file that students need, to post on an LMS."""
-    from .commands.handout import write_handout
-
-    _show(write_handout(*_open(course, name), output))
+    show(write_handout(*_open(course, name), output))
 
 
 @app.command("import")
@@ -244,11 +246,9 @@ def import_(
     ] = None,
 ) -> None:
     """Take submissions from Canvas, Moodle, Blackboard or a plain folder."""
-    from .commands.import_ import import_download
-
     notices = import_download(*_open(course, name), archive, roster, timezone)
     notices.remarks.append(f"Next: `clustergrade grade {name}`.")
-    _show(notices)
+    show(notices)
 
 
 @app.command()
@@ -265,16 +265,13 @@ def extend(
     ] = None,
 ) -> None:
     """Give a student a later deadline, before or after they hand in."""
-    from .commands.extend import extend
-    from .lms.extension_sheet import Request, read_requests
-
     if csv and student is None:
         requests = read_requests(csv, until)
     elif student is not None and until is not None and not csv:
         requests = [Request(student, until)]
     else:
         raise typer.BadParameter("give either STUDENT and --until TIME, or --csv CSV")
-    _show(extend(*_open(course, name), requests))
+    show(extend_command.extend(*_open(course, name), requests))
 
 
 @app.command()
@@ -297,16 +294,12 @@ def export(
     ] = False,
 ) -> None:
     """Write the marks as a plain CSV, or into the LMS's own sheet; with no name, the totals."""
-    from .commands.export import export_marks
-    from .commands.export_totals import export_totals
-    from .gradebook.course import Course
-
     if name is not None:
-        _show(export_marks(*_open(course, name), output, into, column, out_of, comments))
+        show(export_marks(*_open(course, name), output, into, column, out_of, comments))
     elif into or column or out_of or comments:
         raise typer.BadParameter("--into, --column, --out-of and --comments need a NAME")
     else:
-        _show(export_totals(Course.open(course), output))
+        show(export_totals(Course.open(course), output))
 
 
 @app.command()
@@ -322,13 +315,10 @@ def feedback(
     ] = None,
 ) -> None:
     """Write the feedback pages as a zip that the LMS takes, or else as a folder."""
-    from .commands.feedback import export_feedback
-    from .commands.sample import write_pack
-
     if sample:
-        _show(write_pack(*_open(course, name), sample, output))
+        show(write_pack(*_open(course, name), sample, output))
     else:
-        _show(export_feedback(*_open(course, name), output))
+        show(export_feedback(*_open(course, name), output))
 
 
 @app.command()
@@ -341,8 +331,6 @@ def history(
     output: Annotated[Path | None, _output("Write it there, and do not print it.", "CSV")] = None,
 ) -> None:
     """List every change of a mark, oldest first: who made it, when and why."""
-    from .commands.history import show_history
-
     show_history(*_open(course, name), student, output)
 
 
@@ -363,9 +351,9 @@ def upgrade(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Bring the shipped fixes into a course, and keep your own edits."""
-    from .commands.upgrade import Options, upgrade
-
-    upgrade(course, name, Options(unreleased, prefer, dry_run, jobs, not no_sandbox))
+    upgrade_command.upgrade(
+        course, name, upgrade_command.Options(unreleased, prefer, dry_run, jobs, not no_sandbox)
+    )
 
 
 @app.command()
@@ -375,11 +363,7 @@ def gradescope(
     course: CourseFolder = HERE,
 ) -> None:
     """Build a Gradescope autograder, from the course's assignment or the shipped one."""
-    from .commands.opening import content_root
-    from .content.assignment import Assignment
-    from .lms.gradescope.bundle import write_bundle
-
-    _show(write_bundle(Assignment.find(name, content_root(course)), output))
+    show(write_bundle(Assignment.find(name, content_root(course)), output))
 
 
 @app.command()
@@ -395,23 +379,12 @@ def check(
 ) -> None:
     """Grade loose files, with the course's assignments or the shipped ones. Writes nothing."""
     with Sandbox(1 if len(files) == 1 else jobs, not no_sandbox, [course]) as sandbox:
-        from .commands.check import check
-
-        check(course, name, files, sandbox, as_json)
+        check_command.check(course, name, files, sandbox, as_json)
 
 
-def _open(folder: Path, name: str) -> tuple["Course", "Assignment"]:
-    from .content.assignment import Assignment
-    from .gradebook.course import Course
-
+def _open(folder: Path, name: str) -> tuple[Course, Assignment]:
     course = Course.open(folder)
     return course, Assignment.find(name, course.root)
-
-
-def _show(notices: "Notices") -> None:
-    from .commands.terminal import show
-
-    show(notices)
 
 
 def main() -> None:
@@ -439,8 +412,6 @@ def main() -> None:
 
 
 def _stop(*lines: str) -> None:
-    from .commands.terminal import note
-
     for line in lines:
         note(line)
     sys.exit(1)

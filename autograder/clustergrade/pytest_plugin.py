@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 
 from .core.errors import UserError
-
-if TYPE_CHECKING:
-    from .content.assignment import Assignment
-    from .core.records import Result
-
+lazy from .content.assignment import Assignment
+lazy from .core.records import Result
+lazy from .grading.scores import message
+lazy from .grading.standalone import grade_files
+lazy from .sandbox.host.launcher import Sandbox
 
 _HAS_OUR_OPTIONS = pytest.StashKey[bool]()
 
@@ -82,7 +82,7 @@ def pytest_configure(config: pytest.Config) -> None:
             config.args = ["assignments"]
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "Checks | None":
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Checks | None:
     if file_path.name == "worksheet.py" and _submission(parent.config):
         return Checks.from_parent(parent, path=file_path)
     return None
@@ -92,16 +92,11 @@ class Checks(pytest.File):
     """The checks of one assignment. The submission is graded once, for all of them."""
 
     @cached_property
-    def assignment(self) -> "Assignment":
-        from .content.assignment import Assignment
-
+    def assignment(self) -> Assignment:
         return Assignment(self.path.parents[2], self.path.parent.name)
 
     @cached_property
-    def result(self) -> "Result":
-        from .grading.standalone import grade_files
-        from .sandbox.host.launcher import Sandbox
-
+    def result(self) -> Result:
         options = self.config.option
         try:
             with Sandbox(1, not options.no_sandbox, [self.assignment.root]) as sandbox:
@@ -110,12 +105,10 @@ class Checks(pytest.File):
             pytest.exit(str(error), returncode=2)
 
     def message(self, question: str) -> str:
-        from .grading.scores import message
-
         task = self.assignment.template.tasks[question]
         return message(task, self.assignment.worksheet, self.result, for_staff=True)
 
-    def collect(self) -> Iterator["OneCheck"]:
+    def collect(self) -> Iterator[OneCheck]:
         for question in self.assignment.questions.values():
             for check in question.checks:
                 yield OneCheck.from_parent(self, name=f"{question.id}::{check.name}")

@@ -81,7 +81,7 @@ def test_a_later_course_can_be_compared_with_it(released, course):
 
 def test_upgrading_and_regrading_keep_every_mark_decision_and_edit(released):
     before = peoples_work(released)
-    init(released.path)
+    init(released.path, ["clustering", "hierarchical"])
     assert not (released.path / EDITION_FILE).exists()  # its students keep their numbers
     for name in ("clustering", "hierarchical"):
         course = CourseFolder(released.path, released.sandbox, name)

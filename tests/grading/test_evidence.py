@@ -1,7 +1,8 @@
 """Marks that were lost to the grading machine reach a person. Plain mistakes do not."""
 
+import ast
 import platform
-import sys
+from functools import partial
 
 import nbformat
 import numpy
@@ -13,11 +14,11 @@ from clustergrade.content.labkit import released_kit
 from clustergrade.core.files import write_folder
 from clustergrade.grading.scores import all_flags, fault_ids
 from clustergrade.kit.personal import OBJECTS, distances_for
+from clustergrade.sandbox.guest import statements
 from helpers import CLUSTERING, HIERARCHICAL, SOLVED, VARIANTS, Book, environment, reasons, total
 
 RETURN = "return float(((X - centroids[labels]) ** 2).sum())"
 IMPORTS = "import itertools, pandas as pd, seaborn as sns, matplotlib.pyplot as plt, sklearn.cluster as sc"
-NEWER = pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python has it")
 
 
 def with_line(line):
@@ -33,9 +34,6 @@ def sentences(result):
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        pytest.param('print(f"{dict(a=1)["a"]}")', "newer_python", marks=NEWER),
-        pytest.param("type Point = list", "newer_python", marks=NEWER),
-        pytest.param("itertools.batched(X, 2)", "library_changed", marks=NEWER),
         ("best = np.Inf", "library_changed"),
         ("np.zeros(3, dtype=np.int)", "library_changed"),
         ("from numpy import NaN", "library_changed"),
@@ -201,3 +199,10 @@ def inertia(*_):
     first, second = (graded(clocks, only=["inertia"]).questions["inertia"] for _ in range(2))
     assert "RuntimeError" in first.outcomes[0].seen
     assert first == second
+
+
+def test_syntax_of_a_later_python_is_told_from_a_mistake(monkeypatch):
+    # No Python is later than ours, so ours is made to read as an earlier one did.
+    monkeypatch.setattr(ast, "parse", partial(ast.parse, feature_version=(3, 11)))
+    _, errors = statements.split("type Point = list\nx = = 1", "<cell>", str)
+    assert [error.get("cause") for error in errors] == ["newer_python", None]

@@ -19,7 +19,7 @@ def exported(course):
         return {
             (row["assignment"], row["student_id"]): row["score"]
             for row in csv.DictReader(file)
-            if row["assignment"] != "hierarchical"
+            if row["assignment"] in ("clustering", "ps1")
         }
 
 

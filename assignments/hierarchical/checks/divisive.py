@@ -52,7 +52,7 @@ def _weigh(fault: Fault, student: Student, tables: list[np.ndarray]) -> None:
 
     def agreeing(split: Callable[[np.ndarray], list[int]]) -> int:
         groups = (np.isin(range(len(D)), split(D)) for D in tables)
-        return sum(map(same_partition, found, groups))
+        return sum(map(same_partition, found, groups, strict=False))
 
     fault.credit = mostly_right(agreeing(reference.splinter), len(tables))
     if fault.credit and agreeing(reference.splinter) == len(tables):

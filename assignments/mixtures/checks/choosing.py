@@ -42,7 +42,7 @@ def is_their_own_least(student: Student, k: Any) -> bool:
         bics = array_of(student, "iris_bics", (5,))
         # A list that does not even start as a criterion's curve has no choice to follow from.
         starts = SETTLED[0].bic(IRIS), SETTLED[0].aic(IRIS)
-        return k == 1 + bics.argmin() and np.isclose(bics[0], starts, atol=1).any()
+        return bool(k == 1 + bics.argmin() and np.isclose(bics[0], starts, atol=1).any())
     return False
 
 

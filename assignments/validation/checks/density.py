@@ -97,7 +97,11 @@ def trails(rng: np.random.Generator, columns: int = 2) -> Inputs:
     walks = steps.cumsum(axis=1) + 20 * np.arange(1, 3)[:, None, None]
     along = np.array([2.4, 1.6, 0.8, 0, 0, 0, 0]) + rng.uniform(-0.05, 0.05, 7)
     clump = np.outer(along * eps, np.ones(columns))
-    return np.vstack([clump, rng.permutation(np.vstack(walks))]) / columns**0.5, eps, min_samples
+    return (
+        np.vstack([clump, rng.permutation(np.concatenate(walks))]) / columns**0.5,
+        eps,
+        min_samples,
+    )
 
 
 def bridged(rng: np.random.Generator) -> Iterator[Inputs]:

@@ -104,7 +104,7 @@ def _stamp(path: Path, name: str) -> str | None:
             if path.stem == name
             else None
         )
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return None
 
 

@@ -41,7 +41,7 @@ class Assignment:
     other_edition: str | None = None  # to use in place of the course's
 
     @classmethod
-    def find(cls, name: str, root: Path) -> "Assignment":
+    def find(cls, name: str, root: Path) -> Assignment:
         known = assignment_names(root)
         if not known:
             raise UserError(

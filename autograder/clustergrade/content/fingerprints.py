@@ -115,7 +115,7 @@ def of_checks(root: Path, folder: Path, reference: Path, prose: Collection[str])
 def _parsed(path: Path) -> ast.Module | None:
     try:
         return ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError):  # it is reported, with its line, when the checks are loaded
+    except SyntaxError, ValueError:  # it is reported, with its line, when the checks are loaded
         return None
 
 

@@ -62,7 +62,7 @@ def _clashing_lines(
 ) -> Iterator[str]:
     try:
         marked = repository.merge_file_from_index(before, mine, shipped)
-    except (UnicodeDecodeError, RuntimeError):  # the second is how it refuses a binary file
+    except UnicodeDecodeError, RuntimeError:  # the second is how it refuses a binary file
         yield "It is not UTF-8 text, so the lines cannot be shown."
         return
     for own, new in _CLASH.findall(marked.contents if marked else ""):

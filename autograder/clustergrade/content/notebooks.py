@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import nbformat
+lazy from nbgrader.preprocessors import ComputeChecksums  # slow, and needless for grading
 
 from .worksheet import KIT, Cell, Task, Worksheet
 
@@ -58,8 +59,6 @@ def notebook(worksheet: Worksheet, answers: Mapping[str, str] | None = None) -> 
 
 def template(worksheet: Worksheet) -> Notebook:
     """The notebook that students get, with the checksums that `nbgrader validate` looks for."""
-    from nbgrader.preprocessors import ComputeChecksums  # slow, and needless for grading
-
     return dict(ComputeChecksums().preprocess(nbformat.from_dict(notebook(worksheet)), {})[0])
 
 

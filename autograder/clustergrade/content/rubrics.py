@@ -2,14 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 
 from ..core.errors import Report, UserError
 from ..core.times import zone_named
-
-Content = TypeVar("Content")
 
 
 class Item(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -51,7 +49,7 @@ def _text(path: Path) -> str:
     return path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
 
 
-def read_toml(path: Path, shape: type[Content]) -> Content:
+def read_toml[Content](path: Path, shape: type[Content]) -> Content:
     try:
         return msgspec.toml.decode(_text(path), type=shape)
     except msgspec.DecodeError as error:

@@ -27,7 +27,7 @@ def remember_wording(folder: Path, worksheet: Worksheet, released: Path) -> None
     try:
         cells = json.loads(released.read_bytes())["cells"]
         built = [(str(cell["id"]), "".join(cell["source"])) for cell in cells]
-    except (OSError, ValueError, LookupError, TypeError):  # not built yet, or not by us
+    except OSError, ValueError, LookupError, TypeError:  # not built yet, or not by us
         return
     earlier, current = read_wording(folder), {cell.source for cell in worksheet.cells}
     gone = [(id, text) for id, text in built if text not in {*current, *earlier.get(id, [])}]

@@ -19,7 +19,7 @@ def zone_named(name: str) -> ZoneInfo:
     """Return a zone such as Europe/London or, given "", UTC."""
     try:
         return ZoneInfo(name or "UTC")
-    except (LookupError, ValueError, OSError):
+    except LookupError, ValueError, OSError:
         raise UserError(f"{name!r} is not a time zone; name one like Europe/London.") from None
 
 

@@ -43,7 +43,7 @@ def typed_time(text: str, zone: str, near: datetime) -> datetime:
     local_zone = zone_named(zone)
     try:
         return _read(words, local_zone, near)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise UserError(f"{text!r} cannot be read as a time; write it {_EXAMPLE}.") from None
     except UserError as error:
         raise UserError(f"{text!r} {error}.") from None

@@ -56,7 +56,7 @@ class Course:
     config: Config
 
     @classmethod
-    def open(cls, folder: Path) -> "Course":
+    def open(cls, folder: Path) -> Course:
         """Open the course with the configuration that nbgrader would have if run in `folder`."""
         folder = folder.resolve()
         not_a_course = UserError(

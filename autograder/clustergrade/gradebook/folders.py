@@ -18,7 +18,7 @@ class Folders:
     file_mode: int
 
     @classmethod
-    def of(cls, course: Course, name: str, student: str) -> "Folders":
+    def of(cls, course: Course, name: str, student: str) -> Folders:
         return cls(
             course.folder("submitted", name, student),
             course.folder("autograded", name, student) / f"{name}.ipynb",

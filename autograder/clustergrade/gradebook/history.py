@@ -159,5 +159,5 @@ def current_user() -> str:
     """Return the name under which the person who runs this command is recorded."""
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container may run under a number that has no name
+    except KeyError, OSError:  # a container may run under a number that has no name
         return "an unnamed user"

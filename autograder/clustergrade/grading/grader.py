@@ -43,7 +43,7 @@ def grade(
     try:
         with editions.using(assignment.edition):
             result = _result(Run(submission, session, seed), assignment, asked, find_edits)
-    except (UserError, OSError):  # a fault of the machine would affect everyone, so stop the run
+    except UserError, OSError:  # a fault of the machine would affect everyone, so stop the run
         raise
     except Exception as error:
         cause = flag(Reason.GRADER_FAILED, secret=f"{type(error).__name__}: {error}")

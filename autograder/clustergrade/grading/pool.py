@@ -12,15 +12,12 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from itertools import islice
 from multiprocessing.queues import SimpleQueue
-from typing import TypeVar
 
 from ..content.assignment import Assignment
 from ..core.errors import UserError
 from ..sandbox.host.launcher import Launcher, Sandbox
 from ..sandbox.host.process import NoIsolation, StudentProcess
 
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 _worker: tuple[Assignment, Launcher]  # set in each worker process as it starts
 
 
@@ -51,7 +48,7 @@ class Pool:
             self._launcher = launcher
         return self._launcher
 
-    def map(
+    def map[Job, Done](
         self,
         work: Callable[[Job, Assignment, Launcher], Done],
         jobs: Iterable[Job],
@@ -126,7 +123,7 @@ def _core_for_each(workers: int) -> list[int | None]:
 
 
 def _start_worker(
-    assignment: Assignment, launcher: Launcher, cores: "SimpleQueue[int | None]"
+    assignment: Assignment, launcher: Launcher, cores: SimpleQueue[int | None]
 ) -> None:
     global _worker
     if (core := cores.get()) is not None:
@@ -142,5 +139,5 @@ def _start_worker(
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _do(work: Callable[[Job, Assignment, Launcher], Done], job: Job) -> Done:
+def _do[Job, Done](work: Callable[[Job, Assignment, Launcher], Done], job: Job) -> Done:
     return work(job, *_worker)

@@ -47,7 +47,7 @@ class Verdict:
         """Whether a check failed for want of a name or a figure, which a later cell may supply."""
         return any(outcome.undefined for outcome in self.outcomes)
 
-    def keeping_only(self, names: set[str]) -> "Verdict":
+    def keeping_only(self, names: set[str]) -> Verdict:
         return replace(self, probed=self.probed & names, missing=self.missing & names)
 
 

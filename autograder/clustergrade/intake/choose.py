@@ -87,7 +87,7 @@ def files_with_answers(folder: Path, assignment: Assignment) -> list[Candidate]:
 
 
 def _compared_with(
-    attempt: SetAside, submission: Submission, marked: "_Attempt", assignment: Assignment
+    attempt: SetAside, submission: Submission, marked: _Attempt, assignment: Assignment
 ) -> Submission:
     """Add a flag if another attempt answers more, or is later but could not be marked."""
     other = _Attempt(attempt.folder, assignment, assignment.template)

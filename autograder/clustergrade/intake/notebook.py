@@ -74,7 +74,7 @@ def read_notebook(text: str) -> RawNotebook:
     except json.JSONDecodeError as error:
         cause = f"is damaged: it stops being JSON at line {error.lineno}"
         raise Unreadable(cause if text.strip() else "is empty") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise Unreadable("is nested too deeply, or holds an enormous number") from None
     if not isinstance(cells := _get(notebook, "cells"), list):
         raise Unreadable("has no list of cells")

@@ -92,7 +92,7 @@ def _open_zip(path: Path) -> zipfile.ZipFile:
         raise _Refused(f"is larger than {MAX_TOTAL // MB} MB")
     try:
         return zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         raise _Refused("is neither a folder nor a whole zip") from None
 
 

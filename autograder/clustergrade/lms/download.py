@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Generic, TypeVar
 
 from ..core.errors import UserError
 from .archive import Entry
@@ -28,8 +27,6 @@ _CODE_EXTENSION = re.compile(r"(?i)\.(ipynb(\.\w+)?|py(\.txt)?|zip)$")
 # The first line of a Blackboard receipt, such as "Name: Ada Okafor (aokafor)".
 _RECEIPT_HEADING = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<username>.+)\)")
 _NAME_LENGTH_LIMIT = 600  # the patterns could be slow on a longer name
-
-_Name = TypeVar("_Name")
 
 
 @dataclass
@@ -53,12 +50,12 @@ class Download:
 
 
 @dataclass(frozen=True)
-class _NamedFile(Generic[_Name]):
+class _NamedFile[Name]:
     """A file with a part of its path that an LMS named."""
 
     entry: Entry
     part: str
-    name: _Name  # what that part says
+    name: Name  # what that part says
     below: tuple[str, ...]  # the rest of the path, if that part is a folder
 
 
@@ -80,9 +77,9 @@ def recognise(entries: list[Entry], assignment: str, people: People) -> Download
     return download
 
 
-def _named_files(
-    entries: list[Entry], parse: Callable[[str], _Name | None]
-) -> list[_NamedFile[_Name]]:
+def _named_files[Name](
+    entries: list[Entry], parse: Callable[[str], Name | None]
+) -> list[_NamedFile[Name]]:
     """Return the files whose names `parse` can read, or none if most of the work is named otherwise.
 
     The name may be at any depth, since unpacking and packing again wraps a download in folders.
@@ -101,7 +98,7 @@ def _named_files(
     return files if len(files) >= len(other_work) else []
 
 
-def _other_names(entries: list[Entry], files: list[_NamedFile[_Name]]) -> set[str]:
+def _other_names[Name](entries: list[Entry], files: list[_NamedFile[Name]]) -> set[str]:
     return {entry.name for entry in entries} - {file.entry.name for file in files}
 
 

@@ -73,5 +73,5 @@ def _converted(latex: str, displayed: bool) -> str | None:
     latex = re.sub(r"(?<!\\)%", r"\\%", latex)
     try:
         return _CONVERTER.convert_with_local_state(latex, displaystyle=displayed)
-    except (LatexError, UnicodeError):
+    except LatexError, UnicodeError:
         return None

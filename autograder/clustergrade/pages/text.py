@@ -100,7 +100,7 @@ def marked_against(text: str, other: str) -> Markup:
 
 
 def _shared_start(first: list[str], second: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))
+    return sum(takewhile(bool, map(eq, first, second, strict=False)))
 
 
 def sentence(text: str) -> Markup:

@@ -103,7 +103,7 @@ def _mend_receipts(folder: Path) -> None:
     receipt = folder / TIMESTAMP_FILE
     try:
         readable = parse_timestamp(receipt.read_bytes()) is not None
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         readable = False
     if not readable:
         receipt.write_text(_time_in_name(folder))

@@ -103,7 +103,7 @@ class Bench:
         for example in self._examples:
             try:
                 example()
-            except (Fault, Skipped):
+            except Fault, Skipped:
                 return "wrong"
             except _CallFailed:
                 return "error" if self.last_error else "too-long"

@@ -58,7 +58,7 @@ def with_mends(
             try:
                 functions = _functions(assignment, id, result.outcomes, run)
                 mends = [mend for each in functions if (mend := mender.mend(each))]
-            except (UserError, OSError):
+            except UserError, OSError:
                 raise
             except (Exception, OverBudget) as error:
                 # The mark that was earned without edits stands, but more may be due.

@@ -27,7 +27,7 @@ def parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return None
 
 
@@ -78,7 +78,7 @@ class Change:
             return self.slip, "", self.text.replace(self.old, "\0")
         return self.slip, self.old, self.text
 
-    def overlaps(self, other: "Change") -> bool:
+    def overlaps(self, other: Change) -> bool:
         touch = self.start <= other.end and other.start <= self.end
         return touch and self.definition == other.definition
 
@@ -98,7 +98,7 @@ class Program:
     names: list[str]  # of everything that the student has defined
 
     @classmethod
-    def of(cls, names: Collection[str], block: str, run: Run) -> "Program":
+    def of(cls, names: Collection[str], block: str, run: Run) -> Program:
         """Gather what these names stood for when the question in `block` was checked."""
         everything = _definitions(run, block)
         needed: set[str] = set()
@@ -123,7 +123,7 @@ class Program:
         if level:
             raise TooLarge(f"it is nested over {_MAX_DEPTH} deep")
 
-    def edited(self, changes: Collection[Change]) -> "Program":
+    def edited(self, changes: Collection[Change]) -> Program:
         definitions = []
         for definition in self.definitions:
             own = [change for change in changes if change.definition == definition]

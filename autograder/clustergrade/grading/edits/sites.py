@@ -71,7 +71,7 @@ class Code:
                 found[site.text()] = {name.id for name in names_in(site.node, ast.Load)}
         return found
 
-    def sites(self) -> Iterator["Site"]:
+    def sites(self) -> Iterator[Site]:
         assert self.definition.tree
         waiting = [Site(self, node, ()) for node in self.definition.tree.body]
         while waiting:

@@ -226,7 +226,7 @@ class _Judge:
                 self._call(each)
         for _ in range(_CALLS_TO_DECIDE if len(self.rules.mistakes) > 1 else 0):
             fits = self._fits()
-            second, first = np.argsort(fits)[-2:]
+            second, first = np.argsort(fits)[-2:].tolist()
             if fits[first] >= fits[second] + _CLEAR_LEAD:
                 return
             self._call(min(self.rules.inputs, key=lambda each: each.overlap(first, second)))

@@ -41,7 +41,7 @@ def plot(
         judged = ~np.ravel(np.asarray(ignore, bool))
         x, y = x[judged], y[judged]
         groups = None if groups is None else groups[judged]
-    if not (1 < len(x) <= MAX_POINTS and np.isfinite([x, y]).all()):
+    if not (1 < len(x) <= MAX_POINTS and np.isfinite(np.append(x, y)).all()):
         raise ValueError(f"a plot needs from 2 to {MAX_POINTS} points, all finite")
     if markers is None:
         # A line through points that are in no order is a scribble, and not a plot of them.

@@ -54,7 +54,7 @@ def plot_tree(
         for cluster in range(int(k)):
             places = np.flatnonzero(clusters[leaves] == cluster)  # leaf i is at 10 i + 5
             colour = f"C{cluster}"
-            corner, width = (10 * places[0] + 1, 0), 10 * len(places) - 2
+            corner, width = (10 * int(places[0]) + 1, 0), 10 * len(places) - 2
             ax.add_patch(
                 Rectangle(corner, width, top, edgecolor=colour, facecolor=to_rgba(colour, 0.12))
             )

@@ -6,7 +6,7 @@ Only sums, products and quotients are used, so every machine draws the same.
 import numpy as np
 import pandas as pd
 
-from ..personal import Dice
+from ..runtime.dice import Dice
 
 # The gaps between twelve points on a line. With eps = 3 and min_samples = 4, each pattern has two
 # clusters, noise, and one border point that both reach, and each usual mistake has a result of its own.

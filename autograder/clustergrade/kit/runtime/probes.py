@@ -1,14 +1,18 @@
 """The student's side of a probe: reports values, calls and figures, and judges nothing."""
 
 import difflib
+import inspect
 import linecache
 import sys
 import time
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from types import FrameType, FunctionType
 from typing import Any
+
+import numpy as np
 
 from ..plain import decode, encode
 from .artists import Gallery, read_figure
@@ -39,6 +43,23 @@ def _is_importer(frame: FrameType | None) -> bool:
     return frame is not None and frame.f_code.co_filename.startswith("<frozen importlib")
 
 
+@contextmanager
+def _watching_calls(callback: Callable[..., None]) -> Iterator[None]:
+    """Tell `callback` of every call that Python code makes, even of a compiled routine."""
+    if sys.version_info < (3, 12):  # the NumPy of such a Python has no need of it
+        yield
+        return
+    monitoring, tool = sys.monitoring, 4  # a number that debuggers and profilers leave free
+    monitoring.use_tool_id(tool, "labkit")
+    monitoring.register_callback(tool, monitoring.events.CALL, callback)
+    monitoring.set_events(tool, monitoring.events.CALL)
+    try:
+        yield
+    finally:
+        monitoring.set_events(tool, 0)
+        monitoring.free_tool_id(tool)
+
+
 class Watcher:
     """Counts the steps of a call, and notes which library functions it runs.
 
@@ -56,11 +77,20 @@ class Watcher:
         self.steps, self.libraries = 0, {}
         self._packages, self._is_importing = packages, False
         self._limit = MAX_STEPS if by_line else 0
-        _settrace(self.entered)
-        try:
-            return work()
-        finally:
-            _settrace(None)
+        with _watching_calls(self._called) if "numpy" in packages else nullcontext():
+            _settrace(self.entered)
+            try:
+                return work()
+            finally:
+                _settrace(None)
+
+    def _called(self, _code: object, _offset: int, called: object, _first: object) -> None:
+        """From NumPy 2.6, a function such as `np.max` may never enter the Python that it wraps."""
+        if type(called) is type(np.max):
+            function = inspect.unwrap(called)
+            if type(function) is FunctionType:
+                name = library_name(function.__globals__["__name__"], function.__qualname__)
+                self.libraries[name] = None
 
     def entered(self, frame: FrameType, _event: str, _arg: object) -> Any:
         """Python calls this as each function starts. It returns what to call for each line."""

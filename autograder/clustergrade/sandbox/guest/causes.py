@@ -15,6 +15,7 @@ from typing import Any
 
 import pandas.errors
 from matplotlib.backend_bases import FigureCanvasBase, FigureManagerBase
+lazy import libcst
 
 from ...core.flags import Reason
 
@@ -104,8 +105,6 @@ def watch_for_silent_trouble(
 
 def is_newer_python(source: str) -> bool:
     """Whether source that this Python refuses is valid in another release. LibCST reads them all."""
-    import libcst
-
     try:
         return bool(libcst.parse_module(source).body)
     except Exception:  # its parser and its validator have no common exception

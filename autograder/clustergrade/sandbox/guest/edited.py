@@ -12,7 +12,6 @@ import numpy as np
 from ...kit.runtime.probes import Message, Prober, Watcher
 from ...kit.runtime.temporary import replaced
 from ...kit.runtime.timer import Stopped, Timer
-from .statements import ANNOTATIONS
 
 _LOOKS_AT_A_FUNCTION = 3  # its variables are of the same kinds on every call, so a few will do
 _MOST_REPORTED = 2000
@@ -65,7 +64,7 @@ def _file_name(place: int) -> str:
 
 @lru_cache(maxsize=64)  # only one of the statements differs from each call to the next
 def _compiled(source: str, name: str) -> CodeType:
-    return compile(source, name, "exec", ANNOTATIONS, dont_inherit=True)
+    return compile(source, name, "exec", dont_inherit=True)
 
 
 def answer_with_edited_code(order: Message, prober: Prober) -> Message:

@@ -9,14 +9,15 @@ import os
 import signal
 import socket
 import sys
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from ...kit.runtime import editions
 from ..wire import frame
 from .kernel import Kernel, read_order
 
-if TYPE_CHECKING:
-    from .confine import Confinement
+# Only Linux can import the first, and only a process that forks needs the second.
+lazy from .confine import Confinement, bind_to_parent, limit_resources
+lazy from .warm_up import warm_up
 
 
 def main() -> None:
@@ -46,8 +47,6 @@ def _serve_once(settings: dict[str, Any]) -> None:
 
 def _fork_on_request(settings: dict[str, Any]) -> None:
     """Warm up, and then fork a student's process for each socket that a worker sends."""
-    from .warm_up import warm_up
-
     requests = socket.socket(fileno=os.dup(0))
     _silence(0, 1)
     warm_up()
@@ -55,8 +54,6 @@ def _fork_on_request(settings: dict[str, Any]) -> None:
     confinement, obstacle = None, "isolation was turned off"
     if settings["isolate"]:
         try:
-            from .confine import Confinement
-
             confinement = Confinement(settings["libraries"], settings["secrets"])
         except (OSError, RuntimeError, ImportError) as error:
             obstacle = f"libseccomp is not usable: {error}"
@@ -91,7 +88,7 @@ def _serve(
     orders: BinaryIO,
     replies: BinaryIO,
     settings: dict[str, Any],
-    confinement: "Confinement | None",
+    confinement: Confinement | None,
     obstacle: str,
 ) -> None:
     """Confine this process, tell the grader whether that worked, and obey orders until it goes.
@@ -100,8 +97,6 @@ def _serve(
     """
     first = read_order(orders)
     if sys.platform == "linux":
-        from .confine import bind_to_parent, limit_resources
-
         if first["cores"]:
             os.sched_setaffinity(0, first["cores"])
         bind_to_parent()

@@ -1,7 +1,5 @@
 """Cutting a cell into top-level statements, so that one bad line spoils only itself."""
 
-import __future__
-
 import ast
 import linecache
 import re
@@ -18,7 +16,6 @@ _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun|python3?)\b.
 _LOOKAHEAD = 30  # a string or bracket may hide this many lines that look like statements
 _MAX_ERRORS = 20
 _BROKEN = (SyntaxError, ValueError, RecursionError, MemoryError)
-ANNOTATIONS = __future__.annotations.compiler_flag
 _Parse = Callable[[int, int], list[ast.stmt]]  # parses the cell's lines[first:end]
 
 
@@ -51,8 +48,7 @@ def split(
         try:
             if isinstance(node, BaseException):
                 raise node
-            # Annotations are not evaluated, so that code written for Python 3.14 runs here too.
-            code = compile(ast.Module([node], []), name, "exec", ANNOTATIONS, dont_inherit=True)
+            code = compile(ast.Module([node], []), name, "exec", dont_inherit=True)
             statements.append((node.lineno, code))
         except _BROKEN as error:
             line = min(getattr(error, "lineno", None) or 1, len(lines))

@@ -14,6 +14,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
+lazy from joblib import cpu_count
+
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # The only environment variables of the grader's that a student's process inherits.
 _PASSED_ON = (
@@ -26,12 +28,6 @@ _PASSED_ON = (
 )
 _PACKAGE = Path(__file__).resolve().parents[2]
 _MOST_JOBS_ON_WINDOWS = 61  # `ProcessPoolExecutor` refuses more there
-
-
-def _usable_cores() -> int:
-    from joblib import cpu_count  # it knows about affinity and container quotas
-
-    return int(cpu_count())
 
 
 def _libraries() -> list[str]:
@@ -58,7 +54,7 @@ def _environment() -> dict[str, str]:
     }
 
 
-def _start(settings: dict[str, object], **options: object) -> "subprocess.Popen[bytes]":
+def _start(settings: dict[str, object], **options: object) -> subprocess.Popen[bytes]:
     """Start Python on `guest.parent.main`. `options` are passed to `Popen`."""
     code = "import gc; gc.disable(); from clustergrade.sandbox.guest.parent import main; main()"
     command = [sys.executable, "-P", "-c", code, json.dumps(settings)]
@@ -102,7 +98,7 @@ class Launcher:
         return ours
 
 
-def _relay(channel: socket.socket, process: "subprocess.Popen[bytes]") -> None:
+def _relay(channel: socket.socket, process: subprocess.Popen[bytes]) -> None:
     """Copy between a socket and a process's pipes, because Windows has no time-outs on pipes."""
     assert process.stdin and process.stdout
 
@@ -135,7 +131,7 @@ class Sandbox:
         fork: bool = sys.platform == "linux",
         limits: Limits = Limits(),
     ) -> None:
-        self.jobs = jobs or _usable_cores()
+        self.jobs = jobs or cpu_count()  # it knows about affinity and container quotas
         if sys.platform == "win32":
             self.jobs = min(self.jobs, _MOST_JOBS_ON_WINDOWS)
         self.isolate = isolate

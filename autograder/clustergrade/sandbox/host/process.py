@@ -113,7 +113,7 @@ class StudentProcess:
                 if not reply.get("extended"):
                     return reply
                 self._cpu_deadline += EXTENSION + POLL
-        except (OSError, ValueError, psutil.Error):
+        except OSError, ValueError, psutil.Error:
             pass
         raise Lost(Stop.CRASH)
 

@@ -49,6 +49,6 @@ def _error_line(definition: Definition) -> int:
         ast.parse(definition.source)
     except SyntaxError as error:
         return min(error.lineno or 0, definition.source.count("\n") + 1)
-    except (ValueError, RecursionError, MemoryError):
+    except ValueError, RecursionError, MemoryError:
         pass
     return 0
