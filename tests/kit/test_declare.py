@@ -182,6 +182,8 @@ SPREAD = "def spread(x):\n    "
     [
         ("fit", FIT + "m, c", 1, ""),
         ("fit", FIT + "np.float32([[m], [c]])", 1, ""),
+        ("fit", "from fractions import Fraction\n" + FIT + "Fraction(m), c", 1, ""),
+        ("fit", "from decimal import Decimal\n" + FIT + "m, Decimal(c)", 1, ""),
         ("fit", FIT + "c, m", 0.5, "swapped"),
         ("fit", FIT + "m * 1.001, c", 0, "wrong-result"),
         ("fit", FIT + "{'b': m, 'a': c}", 0, "no-result"),

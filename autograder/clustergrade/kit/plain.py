@@ -5,6 +5,8 @@ import math
 from collections import deque
 from collections.abc import KeysView, Mapping, ValuesView
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -52,6 +54,8 @@ def encode(value: object) -> Any:
             return {"array": [dtype, list(item.shape), data]}
         if isinstance(item, np.generic):
             item = float(item) if isinstance(item, np.floating) else item.item()
+        if isinstance(item, Fraction | Decimal):
+            item = float(item)
         if item is None or item is ...:
             return None
         if isinstance(item, str):
