@@ -59,8 +59,9 @@ def centre(X, *, by=1):
     return (X - X.mean(axis=0)) * by
 
 table = lambda rng, rows, columns: {"X": rng.normal(size=(rows, columns)), "by": 3, "spare": 0}
+integers = lambda rng: rng.integers(9, size=(4, 2))
 declare.function("centre", centre, table, shapes={"rows": [9], "columns": [2, 4]}, weight=3)
-declare.function("centre", centre, lambda rng: rng.integers(9, size=(4, 2)), on="integers")
+declare.function("centre", centre, integers, on="integers", edge=True, hint="Look at the dtype.")
 
 def spread(x):
     return (((x - x.sum() / len(x)) ** 2).sum() / len(x)) ** 0.5
@@ -92,7 +93,8 @@ declare.function("shares", shares, lambda rng: rng.random(5), up_to=lambda p: p 
 def total(x):
     return np.nansum(x)
 
-declare.function("total", total, lambda rng: np.append(rng.normal(size=5), np.nan))
+gappy = lambda rng: np.append(rng.normal(size=5), np.nan)
+declare.function("total", total, gappy, start_small=(np.array([1, 2, np.nan]),))
 
 def nearest(x, i):
     return (np.abs(x - x[i]) > 2).astype(int)
@@ -113,7 +115,8 @@ declare.plot("zero", [200, 900], [0, 0], line=True)
 def cloud():
     plt.scatter([3, 1, 2], [4, 9, 5])
 
-declare.plot("cloud", [3, 1, 2], [4, 9, 5])
+from_zero = declare.WrongAnswer(([0, 1, 2], [4, 9, 5]), "no-x-values", "Give x too.", 0.5)
+declare.plot("cloud", [3, 1, 2], [4, 9, 5], mistakes=[from_zero])
 
 slope = 1234.56
 kind = "linear"
@@ -258,6 +261,7 @@ def test_the_model_answers_earn_everything(sheet, sandbox):
         ("root", "def root(a): return -(a**0.5)", 1, ""),
         ("root", "def root(a): return a / 2", 0, "wrong-result"),
         ("cloud", "plt.scatter([4, 9, 5], [3, 1, 2])", 0, "swapped-axes"),
+        ("cloud", "plt.plot([4, 9, 5], 'o')", 0.5, "no-x-values"),
         ("shares", "def shares(x): return list(x)", 1, ""),
         ("shares", "def shares(x): return x**2", 0, "wrong-result"),
         ("line", "plt.scatter([0, 10], [3, 19]); plt.axline((0, 1), slope=2)", 1, ""),
@@ -288,6 +292,18 @@ def test_a_failing_input_is_shown_small_and_round(marked):
 def test_an_argument_that_numbers_a_row_follows_it_as_the_input_shrinks(marked):
     graded, _ = marked("nearest", "def nearest(x, i): return abs(x - x[i]) > 3")
     assert "and `i = 1`" in told(graded)
+
+
+def test_the_tiny_input_is_tried_first(marked):
+    for result in marked("total", "def total(x): return x.sum()"):
+        assert "Given `x = [1, 2, nan]`" in told(result)
+
+
+def test_an_error_on_a_special_case_gets_its_hint(marked):
+    source = CENTRE + "data = data.copy()\n    data -= data.mean(0)\n    return data * by"
+    for result in marked("centre", source):
+        assert faults(result) == "error"
+        assert "Look at the dtype." in told(result)
 
 
 def test_rounding_is_named(marked):

@@ -158,13 +158,13 @@ def _draw(
     for _ in range(MAX_DRAWS):
         drawn = inputs(rng, **sizes)
         several = drawn if inspect.isgenerator(drawn) else [drawn]
-        candidates = [_arguments(key.right[0], each) for each in several]
+        candidates = [arguments_of(key.right[0], each) for each in several]
         if allowed := list(filter(key.allows, candidates)):
             return allowed
     raise ValueError(f"none of {MAX_DRAWS} draws of the inputs was `valid`")
 
 
-def _arguments(reference: Function, drawn: Any) -> Arguments:
+def arguments_of(reference: Function, drawn: Any) -> Arguments:
     """`drawn` is a tuple of arguments, a dict of them by name, or the only one."""
     signature = inspect.signature(reference)
     try:

@@ -15,7 +15,7 @@ from ..plain import encode
 from ..runtime.questions import Check, Question, gathered_so_far
 from ..runtime.seeding import seed_from
 from ..runtime.student import Student
-from .cases import Case, Function, Key, draw_cases, within_steps
+from .cases import Case, Function, Key, arguments_of, draw_cases, within_steps
 from .comparing import Comparison
 from .judging import Diagnosis, FunctionJudge, Rules
 from .recording import record, shows_mistake
@@ -62,6 +62,7 @@ def function(
     inputs: Function,
     *,
     shapes: Mapping[str, Sequence[Any]] | None = None,
+    start_small: tuple[Any, ...] = (),
     valid: Function | None = None,
     tolerance: float = 1e-5,
     within: float = 0.0,
@@ -99,13 +100,15 @@ def function(
         [mistake.diagnosis() for mistake in named],
         _diagnosis(fault, hint, credit),
         picture,
+        starts_small=bool(start_small),
+        is_edge=edge,
     )
     is_first = not any(
         part.id == question and check.about == name
         for part in gathered_so_far()
         for check in part.checks
     )
-    declared = _Declared(rules, key, inputs, shapes or {}, is_first)
+    declared = _Declared(rules, key, inputs, shapes or {}, start_small, is_first)
     part = Question(question, later=on if hidden else "other inputs")
     check_name = "_".join([name, "on", *re.findall(r"\w+", on)])
     sentence = f"`{name}` is right on {on}."
@@ -120,10 +123,14 @@ class _Declared:
     key: Key
     inputs: Function
     shapes: Mapping[str, Sequence[Any]]
+    start_small: tuple[Any, ...]
     is_first: bool  # of the declarations for this function; the rest may be narrow special cases
 
     def _cases(self, rng: np.random.Generator) -> list[Case]:
-        return list(draw_cases(self.key, self.inputs, self.shapes, rng))
+        drawn = list(draw_cases(self.key, self.inputs, self.shapes, rng))
+        if not self.start_small:
+            return drawn
+        return [self.key.case(arguments_of(self.key.right[0], self.start_small)), *drawn]
 
     def judge(self, student: Student) -> None:
         def smallest(case: Case, still_fails: Callable[[Case], bool]) -> Case:

@@ -36,6 +36,8 @@ class Rules:
     mistakes: list[Diagnosis]  # in the order of `Case.wrong`
     otherwise: Diagnosis  # for a wrong result that no named mistake explains
     picture: Callable[..., Picture | None] | None = None
+    starts_small: bool = False  # the first case is tiny
+    is_edge: bool = False
 
 
 def call_on(student: Student, name: str, case: Case, forbidden: tuple[str, ...]) -> Any:
@@ -58,12 +60,17 @@ class FunctionJudge:
         self._smallest: list[Case] = []  # the failing case, once it has been shrunk
 
     def judge(self) -> None:
+        if self._rules.starts_small:
+            self._student.start_small(self._rules.name)
         for place, case in enumerate(self._cases):
             try:
                 self._judge_one(case)
             except Fault as fault:
                 if fault.id not in ("library-call", "changes-input"):
                     fault.credit = max(fault.credit, self._credit_for_the_rest(place))
+                if self._rules.is_edge and fault.id in ("no-result", "error"):
+                    # The usual inputs gave a result, so it is the special case that is to blame.
+                    fault.hint = f"{self._rules.otherwise.hint} {fault.hint}".strip()
                 fault.retry = partial(self._require_right, [*self._smallest, case])
                 raise
 

@@ -1,6 +1,6 @@
 """`declare.plot`: a plot of given data, judged by what it shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from ..plots import curves, scatter_of
 from ..runtime.artists import MAX_POINTS
 from ..runtime.questions import Check, Question
 from ..runtime.student import Student
+from .typed import WrongAnswer
 
 _UNLABELLED_CREDIT = 0.75
 
@@ -29,6 +30,7 @@ def plot(
     markers: bool | None = None,
     labelled: bool = False,
     tolerance: float = 0.01,
+    mistakes: Iterable[WrongAnswer] = (),
     hint: str = "",
     weight: float = 1,
 ) -> Question:
@@ -47,12 +49,13 @@ def plot(
         # A line through points that are in no order is a scribble, and not a plot of them.
         markers = not (np.all(np.diff(x) > 0) or np.all(np.diff(x) < 0))
     wanted = _Wanted(x, y, line, markers, tolerance)
+    known = list(mistakes)
 
     def check(student: Student) -> None:
         panels = student.panels()
         showing = [panel for panel in panels if wanted.is_in(panel)]
         if not showing:
-            raise _not_shown(wanted, panels, hint)
+            raise _not_shown(wanted, panels, known, hint)
         if groups is not None:
             showing = [panel for panel in showing if _is_coloured_by(groups, panel, x, y)]
         if not showing:
@@ -135,7 +138,7 @@ class _Wanted:
         return bool((np.abs(gaps) <= self.tolerance * _scale(y)).all())
 
 
-def _not_shown(wanted: _Wanted, panels: list[Panel], hint: str) -> Fault:
+def _not_shown(wanted: _Wanted, panels: list[Panel], known: list[WrongAnswer], hint: str) -> Fault:
     if any(map(replace(wanted, markers=False).is_in, panels)):
         return Fault("wrong-plot", "The points are joined up, not marked.", "Draw a scatter plot.")
     mirrored = replace(wanted, x=wanted.y, y=wanted.x)
@@ -145,10 +148,14 @@ def _not_shown(wanted: _Wanted, panels: list[Panel], hint: str) -> Fault:
             "swapped-axes", seen, "The first argument goes across, and the second goes up."
         )
     if wanted.line:
-        return Fault("wrong-plot", "No plot has the line that was asked for.", hint)
-    return Fault(
-        "wrong-plot", f"No plot has all {len(wanted.x)} points in their right places.", hint
-    )
+        seen = "No plot has the line that was asked for."
+    else:
+        seen = f"No plot has all {len(wanted.x)} points in their right places."
+    for mistake in known:
+        x, y = np.asarray(mistake.value, float)
+        if any(map(replace(wanted, x=x, y=y).is_in, panels)):
+            return Fault(mistake.fault, seen, mistake.hint, credit=mistake.credit)
+    return Fault("wrong-plot", seen, hint)
 
 
 def _is_coloured_by(groups: np.ndarray, panel: Panel, x: np.ndarray, y: np.ndarray) -> bool:

@@ -15,6 +15,7 @@ from ..runtime.student import Student
 from .typed import WrongAnswer
 
 _SLACK = 1e-6  # as a share of the largest value
+_STRAYS = 3  # values of other groups that a guide line may happen to have, within a group's stretch
 _UNSORTED_CREDIT = 0.25
 _UNGROUPED_CREDIT = 0.5
 
@@ -60,12 +61,14 @@ def sorted_plot(
         runs = [list(_runs(each, views)) for each in members]
         if not all(runs):
             seen = "The right values are drawn, but not in order of size."
-            raise Fault("unsorted", seen, "Sort them before you draw.", credit=_UNSORTED_CREDIT)
-        for some, others in combinations(runs, 2):
-            if all(one.overlaps(other) for one in some for other in others):
-                seen = "The right values are drawn, but the groups are mixed or lie on each other."
-                advice = "Sort each group by itself, and start it where the last one ended."
-                raise Fault("groups-mixed", seen, advice, credit=_UNGROUPED_CREDIT)
+            advice = (
+                "Sort them, and draw them at new places 0, 1, 2, ..., not at their row numbers."
+            )
+            raise Fault("unsorted", seen, advice, credit=_UNSORTED_CREDIT)
+        if not _are_apart(members, runs, views):
+            seen = "The right values are drawn, but the groups are mixed or lie on each other."
+            advice = "Sort each group by itself, and start it where the last one ended."
+            raise Fault("groups-mixed", seen, advice, credit=_UNGROUPED_CREDIT)
 
     part = Question(question, later="whether the plot shows the right values, in order")
     sentence = "The plot shows the right values, in order."
@@ -116,6 +119,28 @@ def _runs(values: np.ndarray, views: list[np.ndarray]) -> Iterator[_Run]:
                 for at in in_turn[-2::-1]:
                     reached = at[at < reached].max()
                 yield _Run(number, reached, end)
+
+
+def _are_apart(members: list[np.ndarray], runs: list[list[_Run]], views: list[np.ndarray]) -> bool:
+    """Whether each group has a stretch to itself, which a plot of every value, repeated, has not."""
+    every = np.concatenate(members)
+    slack = _SLACK * np.abs(every).max()
+
+    def strays(run: _Run, own: np.ndarray) -> int:
+        values, places = views[run.view].T
+        inside = values[(run.start < places) & (places < run.end)]
+        others = np.unique(every[np.abs(every[:, None] - own).min(axis=1) > 2 * slack])
+        starts, ends = (np.searchsorted(inside, others + side) for side in (-slack, slack))
+        return int((starts < ends).sum())
+
+    unmixed = [
+        [run for run in some if strays(run, own) <= _STRAYS]
+        for own, some in zip(members, runs, strict=True)
+    ]
+    return not any(
+        all(one.overlaps(other) for one in some for other in others)
+        for some, others in combinations(unmixed, 2)
+    )
 
 
 def replay(_recorded: dict[str, Any], student: Student) -> None:

@@ -36,6 +36,8 @@ def record(rules: Rules, key: Key, cases: list[Case]) -> dict[str, Any]:
         "picture": address_of(rules.picture),
         "mistakes": [asdict(mistake) for mistake in rules.mistakes],
         "otherwise": asdict(rules.otherwise),
+        "starts_small": rules.starts_small,
+        "is_edge": rules.is_edge,
         "cases": [_recorded(case, key) for case in cases],
         "small": [_recorded(case, key) for case in _small_cases(rules, key, cases)],
     }
@@ -117,6 +119,8 @@ def replay(recorded: dict[str, Any], student: Student) -> None:
         [Diagnosis(**mistake) for mistake in recorded["mistakes"]],
         Diagnosis(**recorded["otherwise"]),
         function_at(recorded["picture"]),
+        recorded["starts_small"],
+        recorded["is_edge"],
     )
 
     def smallest_that_fails(case: Case, still_fails: Callable[[Case], bool]) -> Case:

@@ -166,10 +166,12 @@ def _right_entries(
     if not part_marks or array is None or not same_shape(array, key):
         return f"`{variable}` does not hold the right values.", 0.0
     wrong = comparison.wrong_entries(array.reshape(key.shape), key).ravel()
+    if wrong.all():
+        return f"None of the numbers in `{variable}` is right.", 0.0
     seen = f"`{variable}` has {(~wrong).sum()} of its {key.size} numbers right."
     share = float((~wrong).mean())
     # A few entries of anyone's answer may be right by chance.
-    return f"{seen} Number {wrong.argmax() + 1} is the first that is not.", share * (share >= 0.5)
+    return f"{seen} The first wrong one is number {wrong.argmax() + 1}.", share * (share >= 0.5)
 
 
 def _right_choices(variable: str, given: set[str], key: set[str]) -> tuple[str, float]:
