@@ -32,6 +32,7 @@ def _require_rows(student: Student, k: int, X: np.ndarray) -> None:
 @plus_plus.check(weight=0, gate=True)
 def returns_rows(student: Student) -> None:
     """`kmeans_plus_plus` returns `k` rows of `X`."""
+    student.start_small("kmeans_plus_plus")
     expect.example(_require_rows, student, 3, student.rng.normal(size=(12, 2)))
 
 
@@ -64,9 +65,8 @@ def _share_at_best(student: Student, variable: str) -> float:
     least = _least_inertia()
     if not np.isclose(np.min(list(both.values())), least, rtol=0.01):
         seen = "The least of your inertias is not that of the six groups of `X`."
-        raise Fault(
-            "wrong-data", seen, "Keep the `inertia_` of each fit to `X`, with six clusters."
-        )
+        hint = "Keep the `inertia_` of each fit to `X`, with six clusters."
+        raise Fault("wrong-data", seen, hint)
     return float(np.mean(both[variable] < 2 * least))
 
 
@@ -79,9 +79,8 @@ def random_starts_vary(student: Student) -> None:
         raise Fault("one-seed", seen, "With one `random_state`, every fit has the same start.")
     if at_best > 0.7:
         seen = f"{at_best:.0%} of the random starts found the six groups, which is too good to be true."
-        raise Fault(
-            "too-lucky", seen, "Give each fit one random start, and a seed of its own or none."
-        )
+        hint = 'Give each fit `init="random"` and `n_init=1`, and a seed of its own or none.'
+        raise Fault("too-lucky", seen, hint)
 
 
 @starts_compared.check()
@@ -107,4 +106,4 @@ def shows_two_components(student: Student) -> None:
     """The plot shows the wines' first two components."""
     if not scatters_of_components(student):
         seen = "No plot has the wines at their first two components."
-        raise Fault("wrong-plot", seen, "Give `PCA` the scaled data.")
+        raise Fault("wrong-plot", seen, "Plot the two columns that `PCA(2)` makes of `scaled`.")

@@ -23,9 +23,9 @@
 # **In the four functions that you write, do the work yourself**, with NumPy, pandas or plain Python.
 # Routines for distances and neighbours, such as `cdist`, are allowed. The clustering routines and
 # clustering scores of scikit-learn and SciPy are not. The arguments are NumPy arrays, and you may
-# return arrays or lists. Your functions must work for any number of rows and columns, and must leave
-# their arguments unchanged. They are marked on small data, so speed does not matter. In all the other
-# questions, use any library you like.
+# return arrays or lists, unrounded. Your functions must work for any number of rows and columns, and
+# must leave their arguments unchanged. They are marked on small data, so speed does not matter. In all
+# the other questions, use any library you like.
 
 # %%
 from labkit import check
@@ -45,7 +45,7 @@ student_id = ...
 #
 # The first reason to doubt a k-means clustering is that it may be an accident of its start. Start from
 # $k$ rows picked at random, and two of them often land in one group, while some other group gets none.
-# Lloyd's algorithm can seldom repair that. *k-means++* spreads the start out:
+# Lloyd's algorithm often cannot repair that. *k-means++* spreads the start out:
 #
 # 1. Pick one row of the data, each with the same chance. It is the first centre.
 # 2. For each row $x$, let $D(x)$ be its distance to the **nearest** of the centres so far.
@@ -86,18 +86,19 @@ from scipy.spatial.distance import cdist
 # %% [markdown]
 # {{ heading }}
 #
-# Carry out the three steps, with one draw for each centre. `np.random.choice` takes chances as `p=`,
-# and any other source of randomness will do too. **Do not set a seed inside the function**, or as a
-# default: each call must make fresh draws.
+# Carry out the three steps above, just as they stand. `np.random.choice(n, p=chances)` draws a row
+# number with given chances, and any other source of randomness will do too. **Do not set a seed inside
+# the function**, even as a default argument: each call must make fresh draws.
 #
 # No one result is the right one, so your function is called many times, and is marked on **how often
 # it gives each result**. A right function fails that test less than once in a million times. Also
-# marked: any `k` from 1 up, and data of integers. Rows may be repeated, but at least `k` differ.
+# marked: any `k` from 1 up, and data of integers. Rows may be repeated, and each copy
+# counts, but at least `k` of them differ.
 
 
 # %% question="plus-plus" points=11 title="k-means++"
 def kmeans_plus_plus(k, X):
-    """X has shape (n, d). Return the k centres, in any order: rows of X, of shape (k, d)."""
+    """X has shape (n, d). Return k rows of X (not their numbers), in any order: shape (k, d)."""
     ...
 
 
@@ -133,8 +134,9 @@ try_out(show_starts)
 # {{ heading }}
 #
 # Does it pay? Fit scikit-learn's `KMeans` to `X`, with six clusters, 25 times with `init="random"` and
-# 25 times with `init="k-means++"`. Each fit must have **one start** (`n_init=1`), and a different one
-# from the other fits. Keep the final inertias in two lists, `random_inertias` and `plus_inertias`.
+# 25 times with `init="k-means++"`. Give each fit **one start** (`n_init=1`), and either no
+# `random_state` or a new one each time. Keep the final inertias in two lists, `random_inertias` and
+# `plus_inertias`. The fits that found all six groups are those with the least inertia.
 
 # %% question="starts-compared" points=3 title="Two starts compared"
 ...
@@ -211,8 +213,8 @@ labels = KMeans(3, init=X[::50], n_init=1).fit_predict(X)
 # {{ heading }}
 #
 # The mean silhouette of these three clusters of irises is 0.55, but a mean hides which clusters are
-# sound. Get the silhouettes of `X` and `labels` from scikit-learn's `silhouette_samples`, and keep them,
-# unrounded, in `flower_scores`. Draw the *silhouette plot*: a bar for each flower, as long as its
+# sound. Get the silhouettes of `X` and `labels` from scikit-learn's `silhouette_samples`, and do not
+# round them. Draw the *silhouette plot*: a bar for each flower, as long as its
 # silhouette, with each cluster's bars together and in order of length. The bars may lie or stand, and a
 # filled area will do as well.
 #
@@ -298,6 +300,7 @@ print(pair_counts, table_ari)
 
 # %%
 import numpy as np
+import pandas as pd
 
 # %% [markdown]
 # {{ heading }}
@@ -372,7 +375,7 @@ print(positions)
 # {{ heading }}
 #
 # With pencil and paper, run DBSCAN on your twelve points, with **`eps = 3` and `min_samples = 4`**. List
-# the positions of the core points in `core_points`. List all twelve labels, from left to right, in
+# the core points, by the numbers printed above, in `core_points`. List all twelve labels, from left to right, in
 # `line_labels`. For the example above, they would be `[0, 1, 2, 16]` and `[0, 0, 0, 0, -1, 1, 1, 1]`.
 
 # %% question="dbscan-by-hand" points=4 title="Core, border and noise"
@@ -388,13 +391,16 @@ from scipy.spatial.distance import cdist
 # {{ heading }}
 #
 # One way is to find the core points first. Then take a core point that has no label yet, give it a new
-# one, and let that label spread. Marked: the clusters and the noise; a border point between two
-# clusters; distances of exactly `eps`; and repeated rows, `min_samples = 1`, or nothing but noise.
+# one, and put it on a waiting list. Until the list is empty, take a point off it, pass the label to its
+# neighbours that have none, and add the core ones among those to the list. Then start the next cluster.
+#
+# Marked: the clusters and the noise; a border point between two clusters; distances of exactly `eps`;
+# and repeated rows, `min_samples = 1`, or nothing but noise.
 
 
 # %% question="dbscan" points=12 title="DBSCAN"
 def dbscan(X, eps, min_samples):
-    """X has shape (n, d). Return n integers: -1 for noise, and any other for each cluster."""
+    """X has shape (n, d). Return n labels: -1 for noise, and 0, 1, 2, ... for the clusters."""
     ...
 
 
@@ -435,9 +441,10 @@ X = bands_for(own_id())
 # nearest point, **counting itself as the first**. Among 0, 1, 3, 6, 10 and 15, the 5-distance of 3 is 7.
 # Points in a crowd have small 5-distances, and strays have large ones.
 #
-# `X` now holds points of your own, in a unit of your own. Plot all their 5-distances, sorted by size and
-# unrounded. This is the *k-distance plot*. It runs low, and then bends sharply at a *knee*. Read off a
-# value at the knee, above the crowd and below the strays, and call it `chosen_eps`. Any such value is right.
+# `X` now holds points of your own, on a scale that differs from student to student. Plot all their
+# 5-distances, sorted by size and unrounded. This is the *k-distance plot*. It runs low, and then bends
+# sharply at a *knee*. Read off a distance at the knee, above the crowd's and below the strays', and call
+# it `chosen_eps`. Any such distance is right.
 
 # %% question="choose-eps" points=6 title="Choosing eps"
 ...
@@ -522,8 +529,8 @@ scaled = zscore(wines)
 # {{ heading }}
 #
 # Find three clusters in three ways, and keep the 178 labels of each: k-means on `wines` in `raw_labels`,
-# k-means on `scaled` in `scaled_labels`, and Ward's method on `scaled` in `ward_labels`. Which matters
-# more here, the method or the scaling?
+# k-means on `scaled` in `scaled_labels`, and Ward's method on `scaled` in `ward_labels`. Then see from
+# the printed ARIs which matters more here, the method or the scaling. You need not write that down.
 
 # %% question="wine-scaling" points=3 title="Scaling and method"
 ...
@@ -531,6 +538,7 @@ scaled = zscore(wines)
 print("ARI of k-means, raw:   ", adjusted_rand_score(cultivars, raw_labels))
 print("ARI of k-means, scaled:", adjusted_rand_score(cultivars, scaled_labels))
 print("ARI of Ward, scaled:   ", adjusted_rand_score(cultivars, ward_labels))
+print("Those last two with each other:", adjusted_rand_score(scaled_labels, ward_labels))
 
 # %%
 import matplotlib.pyplot as plt

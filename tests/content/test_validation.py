@@ -64,27 +64,15 @@ def test_honest_starts_are_almost_never_too_lucky():
     X, _ = make_blobs(120, centers=middles, cluster_std=0.5, random_state=0)
     fits = (KMeans(6, init="random", n_init=1, random_state=seed).fit(X) for seed in range(300))
     share_at_best = np.mean([fit.inertia_ < 100 for fit in fits])
-    assert (
-        binom.sf(17, 25, share_at_best)
-        < 1e-6
-        < 0.9
-        < binom.sf(17, 25, 1 - (1 - share_at_best) ** 10)
-    )
+    share_with_ten_starts = 1 - (1 - share_at_best) ** 10
+    assert binom.sf(17, 25, share_at_best) < 1e-6
+    assert binom.sf(17, 25, share_with_ten_starts) > 0.9
 
 
 def test_draws_never_change():
     assert data.six_points_for("ann").to_numpy().sum(axis=0).tolist() == [93, 47]
-    assert data.clustered_line_for("ann").position.tolist() == [
-        63,
-        76,
-        77,
-        89,
-        100,
-        107,
-        112,
-        118,
-        182,
-    ]
+    positions = data.clustered_line_for("ann").position
+    assert positions.tolist() == [63, 76, 77, 89, 100, 107, 112, 118, 182]
     assert data.cross_table_for("ann").to_numpy().tolist() == [[2, 8, 4], [11, 1, 3]]
     assert data.crowded_line_for("ann").tolist() == [24, 25, 26, 29, 32, 33, 34, 35, 37, 39, 40, 45]
     assert data.hidden_groups_for("ann")[0, :2].tolist() == [-0.1728, -1.272]
@@ -107,6 +95,8 @@ def test_by_hand_every_mistake_is_visibly_wrong_and_keys_differ(monkeypatch, num
     def answer(_, variable, key, *, mistakes, within=0, up_to=np.ravel, also_right=(), **options):
         keys[id].append(np.round(key, 2).tobytes())
         for mistake in mistakes:
+            if variable == "line_labels" and mistake.credit:
+                assert len(set(mistake.value)) > 1, (id, mistake.fault)
             for right in map(up_to, [key, *also_right]):
                 wrong = up_to(mistake.value)
                 differs = (

@@ -58,6 +58,15 @@ def noise_too_soon(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     return np.where(has_begun, labels, -1)
 
 
+def one_step(X: np.ndarray, eps: float, min_samples: int, overwrites: bool) -> np.ndarray:
+    """Each core point that has no label gives a new one to its neighbours, where it stops."""
+    labels = np.full(len(X), -1)
+    for i in np.flatnonzero(_is_core(X, eps, min_samples)):
+        if labels[i] == -1:
+            labels[(cdist(X[[i]], X)[0] <= eps) & (overwrites | (labels == -1))] = i
+    return labels
+
+
 def squared_distances(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     """`eps` is a distance, not the square of one."""
     return dbscan(X, eps**0.5, min_samples)
@@ -70,17 +79,28 @@ def no_noise(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
 
 @declare.own(crowded_line_for, show=lambda x: Table("Your points.", [["Position", *map(str, x)]]))
 def core_border_and_noise(positions: np.ndarray) -> None:
-    X, (core, labels) = positions[:, None], reference.dbscan_by_hand(positions)
-    ways = (leaves_itself_out, strict_radius, drops_borders, spreads_through_borders)
-    mistakes = [Mistake(way, credit=0.5).on(X, 3, 4) for way in ways]
-    cores = [positions[_is_core(X, 3, 5)], positions[_is_core(X, 2.5, 4)]]
-    wrong_cores = [replace(mistakes[i], value=each, credit=0.25) for i, each in enumerate(cores)]
-    mistakes += [replace(mistakes[i], value=backwards(X, 3, 4, ways[i])) for i in range(2)]
+    X = positions[:, None]
+    core, labels = reference.dbscan_by_hand(positions)
     hint = "Count each point's neighbours. Link the core points, and then attach the border points."
-    ask, other = partial(declare.answer, "dbscan-by-hand", hint=hint), backwards(X, 3, 4)
-    ask("core_points", core, up_to=freedoms.any_order, mistakes=wrong_cores)
+    ask = partial(declare.answer, "dbscan-by-hand", hint=hint)
+
+    wrong_cores = [
+        replace(Mistake(way, credit=0.25).on(X, 3, 4), value=positions[_is_core(X, eps, least)])
+        for way, eps, least in [(leaves_itself_out, 3, 5), (strict_radius, 2.5, 4)]
+    ]
+    places = np.flatnonzero(_is_core(X, 3, 4))
+    ask("core_points", core, up_to=freedoms.any_order, also_right=[places], mistakes=wrong_cores)
+
+    mistakes = []
+    for way in (leaves_itself_out, strict_radius, drops_borders, spreads_through_borders):
+        named = Mistake(way).on(X, 3, 4)
+        for wrong in (named.value, backwards(X, 3, 4, way)):
+            # One label for every point takes no work, whatever mistake might also lead to it.
+            mistakes.append(replace(named, value=wrong, credit=0.5 if np.ptp(wrong) else 0))
+    linked = Mistake(spreads_through_borders, credit=0.5).on(X, 3, 4)
+    mistakes.append(replace(linked, value=np.minimum(labels, 0)))  # only through the shared point
     ask = partial(ask, up_to=standard, tell_shape=True)
-    ask("line_labels", labels, also_right=[other], mistakes=mistakes)
+    ask("line_labels", labels, also_right=[backwards(X, 3, 4)], mistakes=mistakes)
 
 
 def has_one_answer(X: np.ndarray, eps: float, min_samples: int) -> bool:
@@ -125,12 +145,27 @@ def extremes(rng: np.random.Generator) -> Iterator[Inputs]:
 
 WAYS = [leaves_itself_out, drops_borders, spreads_through_borders, noise_too_soon]
 MISTAKES = [Mistake(way, credit=0.4) for way in (*WAYS, squared_distances, no_noise)]
-judge = partial(declare.function, "dbscan", dbscan, up_to=standard, picture=reach_picture)
+ONE_STEP = "A label must go on spreading, from each core point that it reaches to its neighbours."
+MISTAKES += [
+    Mistake(partial(one_step, overwrites=each), "no-chain", ONE_STEP, 0.25)
+    for each in (True, False)
+]
+# A chain, and one point of noise. Its time sets the limit for later inputs, so with fewer rows,
+# right code that takes n⁴ steps might be stopped on those.
+TINY = np.array([*([2.0 * step, 0] for step in range(11)), [5, 9]]), 2.5, 3
 judge = partial(
-    judge, forbidden=["sklearn.cluster", "scipy.cluster"], hint="Which points are core?"
+    declare.function,
+    "dbscan",
+    dbscan,
+    up_to=standard,
+    picture=reach_picture,
+    forbidden=["sklearn.cluster", "scipy.cluster"],
+    hint="Print which points are core. Then print the labels after each step, as one spreads.",
 )
-judge(trails, shapes={"columns": [2, 1, 3]}, valid=has_one_answer, mistakes=MISTAKES, weight=9)
-edge, hint = partial(judge, edge=True), "It joins one of the two clusters, and does not link them."
+SHAPES = {"columns": [2, 1, 3]}
+judge(trails, shapes=SHAPES, valid=has_one_answer, mistakes=MISTAKES, start_small=TINY, weight=9)
+edge = partial(judge, edge=True)
+hint = "A border point joins one of the two clusters that reach it, and does not link them."
 # A smaller input might have more right results than these two, so it is never shrunk.
 shared = partial(edge, also_right=[backwards], valid=lambda X, *_: len(X) == 9)
 shared(bridged, on="a border point of two clusters", fault="shared-border", hint=hint)
@@ -141,8 +176,10 @@ edge(extremes, on="repeated rows and extreme settings")
 @declare.own(bands_for)
 def choosing_eps(X: np.ndarray) -> None:
     fifth, sixth = np.sort(np.sort(cdist(X, X), axis=1)[:, 4:6], axis=0).T
-    knee, hint = (fifth[1:] / fifth[:-1]).argmax(), "Take the fifth of each point's distances."
-    others_only = WrongAnswer(sixth, "leaves-itself-out", "The point itself comes first.", 0.5)
+    knee = (fifth[1:] / fifth[:-1]).argmax()
+    one_too_far = "These are the 6-distances. A point's own distance of 0 is the first of its five."
+    others_only = WrongAnswer(sixth, "leaves-itself-out", one_too_far, 0.5)
+    hint = "Sort each point's distances to all the points, take the fifth, and do not round it."
     declare.sorted_plot("choose-eps", fifth, mistakes=[others_only], weight=2, hint=hint)
 
     @Question("choose-eps").check()
@@ -161,5 +198,10 @@ def choosing_eps(X: np.ndarray) -> None:
 MOONS = reference.moons(*make_moons(300, noise=0.06, random_state=1))
 ask = partial(declare.answer, "moons", within=0.011, part_marks=True, tell_shape=True)
 for variable, key in zip(["moon_silhouettes", "moon_aris"], MOONS, strict=True):
-    swapped = WrongAnswer(key[::-1], "swapped", "k-means comes first.", 0.5)
-    ask(variable, key, mistakes=[swapped], hint="Score each method's own labels.")
+    swapped = WrongAnswer(key[::-1], "swapped", "In each list, k-means comes first.", 0.5)
+    ask(
+        variable,
+        key,
+        mistakes=[swapped],
+        hint="Look at each method's settings, and at what is scored.",
+    )

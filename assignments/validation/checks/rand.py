@@ -81,12 +81,17 @@ def labellings(rng: np.random.Generator, clusters: int = 3) -> Inputs:
 
 def oddly_named(rng: np.random.Generator) -> Iterator[Inputs]:
     a, b = labellings(rng)
-    yield from [(a - 1, 1 - b), (np.array([5, 40, 8])[a], b + 1)]
+    yield from [(a - 1, 1 - b), (a - 3, -2 * b), (np.array([5, 40, 8])[a], b + 1)]
 
 
 def extremes(rng: np.random.Generator) -> Iterator[Inputs]:
     a, eight = labellings(rng)[0], np.arange(8)
     yield from [(a, 2 - a), (a, a * 0), (np.arange(len(a)), a), (eight % 2, eight // 4)]
+
+
+def matches_labels(a: np.ndarray, b: np.ndarray) -> float:
+    """Cluster numbers are arbitrary, so count the pairs that are together, not equal labels."""
+    return float(np.mean(a == b))
 
 
 def _of_labels(mistake: Mistake) -> Mistake:
@@ -95,19 +100,29 @@ def _of_labels(mistake: Mistake) -> Mistake:
 
 
 MISTAKES = [replace(_of_labels(each), credit=0.3) for each in WRONG]
-MISTAKES += [Mistake(lambda a, b: np.mean(a == b), "matches-labels", "Names are arbitrary.")]
+MISTAKES += [Mistake(matches_labels)]
+TINY = np.array([0, 0, 1, 1, 2, 2]), np.array([0, 0, 0, 1, 1, 2])
 # A library's cross-tabulation is allowed, and its counts of pairs are not.
 SCORES = ["adjusted_rand_score", "rand_score", "pair_confusion_matrix"]
 judge = partial(declare.function, "rand", reference.adjusted_rand, hint="Print T, A, B and E.")
 judge = partial(judge, forbidden=[f"sklearn.metrics.{name}" for name in SCORES])
-judge(labellings, shapes={"clusters": [3, 2, 5]}, mistakes=MISTAKES, weight=6)
-judge(oddly_named, on="any labels", edge=True, fault="assumes-labels", hint="Use those that occur.")
+judge(labellings, shapes={"clusters": [3, 2, 5]}, mistakes=MISTAKES, start_small=TINY, weight=6)
+hint = "Labels may be negative or have gaps, so they cannot number the rows of a table."
+judge(oddly_named, on="any labels", edge=True, fault="assumes-labels", hint=hint)
 judge(extremes, on="equal, trivial and opposed labellings", edge=True)
 
 BY_MIXTURE = GaussianMixture(3, random_state=0).fit_predict(IRIS)
 TABLE, KMEANS_ARI, MIXTURE_ARI = reference.species_table(SPECIES, CLUSTERS, BY_MIXTURE)
-ask = partial(declare.answer, "species-table", within=0.0051, hint="Compare with the species.")
-# Its rows and columns may come in any order, and either labelling may go across.
-ask("kmeans_table", TABLE, tell_shape=True, up_to=lambda table: np.sort(table, axis=None))
+
+
+def _cells(table: np.ndarray) -> np.ndarray:
+    """Rows and columns may come in any order, or be swapped. pandas may leave an empty cell NaN."""
+    return np.sort(np.nan_to_num(table), axis=None)
+
+
+hint = "Count the flowers for each pair of a cluster in `by_kmeans` and a species."
+declare.answer("species-table", "kmeans_table", TABLE, tell_shape=True, up_to=_cells, hint=hint)
+hint = "Give `adjusted_rand_score` the species and that method's labels."
+ask = partial(declare.answer, "species-table", within=0.0051, hint=hint)
 ask("kmeans_ari", KMEANS_ARI, mistakes=[_of_labels(WRONG[0]).on(SPECIES, CLUSTERS)])
 ask("mixture_ari", MIXTURE_ARI, mistakes=[_of_labels(WRONG[0]).on(SPECIES, BY_MIXTURE)])

@@ -1,7 +1,6 @@
 """Part B: the silhouette."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -20,15 +19,33 @@ from reference import validation as reference
 Step = Callable[..., Any]
 Inputs = tuple[np.ndarray, np.ndarray]
 # `own` has a point's distances to the rest of its cluster, and `rest` has those to each other cluster.
-WRONG_A = [Mistake(lambda own: sum(own) / (len(own) + 1), "counts-itself", "a is over the others.")]
-WRONG_B = [
-    Mistake(lambda rest: np.hstack(rest).mean(), "all-other-points", "Take each cluster in turn."),
-    Mistake(lambda rest: np.hstack(rest).min(), "nearest-point", "b is a mean over a cluster."),
-    Mistake(lambda rest: max(map(np.mean, rest)), "farthest-cluster", "b is the least mean."),
-]
+
+
+def counts_itself(own: np.ndarray) -> Any:
+    """a is a mean over the other points of the cluster, so divide by one less than its size."""
+    return sum(own) / (len(own) + 1)
+
+
+def all_other_points(rest: list[np.ndarray]) -> Any:
+    """For b, take the mean distance to each other cluster in turn, and keep the least."""
+    return np.hstack(rest).mean()
+
+
+def nearest_point(rest: list[np.ndarray]) -> Any:
+    """b is the mean distance to a whole cluster, not the distance to its nearest point."""
+    return np.hstack(rest).min()
+
+
+def farthest_cluster(rest: list[np.ndarray]) -> Any:
+    """b is the least of the mean distances to the other clusters, not the greatest."""
+    return max(map(np.mean, rest))
+
+
+WRONG_A = [Mistake(counts_itself)]
+WRONG_B = [Mistake(way) for way in (all_other_points, nearest_point, farthest_cluster)]
 WRONG_S = [
     Mistake(lambda a, b: (a - b) / max(a, b), "wrong-sign", "A well-placed point scores above 0."),
-    Mistake(lambda a, b: (b - a) / min(a, b), "wrong-divisor", "Divide by the greater of the two."),
+    Mistake(lambda a, b: (b - a) / min(a, b), "wrong-divisor", "Divide by the greater of a and b."),
 ]
 
 
@@ -98,22 +115,45 @@ def with_twins(rng: np.random.Generator) -> Iterator[Inputs]:
     yield rng.permutation(12).reshape(6, 2)[rows], rows % 3
 
 
+def _in_step(step: str, mistake: Mistake) -> Mistake:
+    named = mistake.diagnosis()
+    changed: dict[str, Any] = {step: mistake.function}
+    return Mistake(partial(worked, **changed), named.fault, named.hint, 0.4)
+
+
+def divides_by_b(X: np.ndarray, labels: np.ndarray) -> list[float]:
+    """Divide by the greater of a and b. For a badly placed point, that is a."""
+    return worked(X, labels, s=lambda a, b: 1 - a / b)
+
+
+def squared_distances(X: np.ndarray, labels: np.ndarray) -> list[float]:
+    """The silhouette uses plain distances, so take the square root of each sum of squares."""
+    return worked(X, labels, metric="sqeuclidean")
+
+
+def returns_the_mean(X: np.ndarray, labels: np.ndarray) -> Any:
+    """Return each point's silhouette, not their mean."""
+    return np.mean(worked(X, labels))
+
+
+STEPS = {"a": WRONG_A, "b": WRONG_B, "s": WRONG_S}
 MISTAKES = [
-    *(replace(each, function=partial(worked, a=each.function), credit=0.4) for each in WRONG_A),
-    *(replace(each, function=partial(worked, b=each.function), credit=0.4) for each in WRONG_B),
-    *(replace(each, function=partial(worked, s=each.function), credit=0.4) for each in WRONG_S),
-    Mistake(partial(worked, s=lambda a, b: 1 - a / b), "divides-by-b", "What if a > b?", 0.4),
-    Mistake(partial(worked, metric="sqeuclidean"), "squared-distances", "Take the root.", 0.4),
-    Mistake(lambda *args: np.mean(worked(*args)), "returns-the-mean", "Return each score.", 0.5),
+    *(_in_step(step, each) for step, mistakes in STEPS.items() for each in mistakes),
+    *(Mistake(way, credit=0.4) for way in (divides_by_b, squared_distances)),
+    Mistake(returns_the_mean, credit=0.5),
 ]
+TINY = np.array([[0.0, 0], [3, 4], [0, 8], [6, 8], [9, 4], [9, 0]]), np.array([0, 0, 1, 1, 2, 2])
 SHAPES = {"columns": [2, 1, 4], "clusters": [3, 2, 5]}
 judge = partial(declare.function, "silhouette", reference.silhouettes)
 judge = partial(judge, forbidden=["sklearn.metrics.cluster"], hint="Print a and b for one point.")
-judge(clustered, shapes=SHAPES, valid=nobody_is_alone, mistakes=MISTAKES, weight=7)
+judge(
+    clustered, shapes=SHAPES, valid=nobody_is_alone, mistakes=MISTAKES, start_small=TINY, weight=7
+)
 edge = partial(judge, edge=True)
 edge(one_alone, on="a point that is alone", fault="lone-point", hint="A lone point scores 0.")
-edge(oddly_named, on="any labels", fault="assumes-labels", hint="They need not be 0, 1, 2.")
-edge(with_twins, on="repeated integers", hint="A twin is another point, and scores are fractions.")
+edge(oddly_named, on="any labels", fault="assumes-labels", hint="Labels need not be 0, 1, 2.")
+hint = "A copy of a row is another point, at distance 0. An array of integers cannot hold scores."
+edge(with_twins, on="repeated rows of integers", hint=hint)
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 CLUSTERS = KMeans(3, init=IRIS[::50], n_init=1).fit_predict(IRIS)
@@ -124,12 +164,16 @@ declare.sorted_plot("silhouette-plot", WIDTHS, groups=CLUSTERS, hint=hint)
 
 @declare.own(hidden_groups_for)
 def how_many_groups(X: np.ndarray) -> None:
-    ks, hint = (
-        range(2, 9),
-        "Plot the mean silhouette of Ward's clusters against k, and take its peak.",
-    )
-    means = [reference.silhouette_score(X, reference.ward(X, k)) for k in ks]
-    its_place = WrongAnswer(np.argmax(means), "place-for-k", "The first score is that of k = 2.")
-    declare.plot("choose-k", ks, means, weight=3, hint=hint)
-    best_k = ks[np.argmax(means)]
-    declare.answer("choose-k", "best_k", best_k, mistakes=[its_place], weight=2, hint=hint)
+    ks = np.arange(2, 9)
+    means = [reference.silhouette_score(X, reference.ward(X, k)) for k in ks.tolist()]
+    hint = "Plot the mean silhouette of Ward's clusters against k, and take its peak."
+    from_zero = "The scores are right, but they start at 0. Give the plot the values of k too."
+    short = "The score for k = 8 is missing. A `range` stops before its second number."
+    plots = [
+        WrongAnswer((ks - 2, means), "no-x-values", from_zero, 0.5),
+        WrongAnswer((ks[:-1], means[:-1]), "one-short", short, 0.5),
+    ]
+    declare.plot("choose-k", ks, means, mistakes=plots, weight=3, hint=hint)
+    place = np.argmax(means)
+    its_place = WrongAnswer(place, "place-for-k", "That is a place in a list that starts at k = 2.")
+    declare.answer("choose-k", "best_k", ks[place], mistakes=[its_place], weight=2, hint=hint)

@@ -1,5 +1,6 @@
 """Part F: the wines."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -33,12 +34,14 @@ def is_k_means(X: np.ndarray, _student: Student, given: Any) -> bool:
 
 
 truth = WrongAnswer(CULTIVARS, "true-labels", "A clustering never sees the cultivars.")
-unscaled = WrongAnswer(reference.ward(WINES, 3), "not-scaled", "Give Ward the scaled data.")
 ask = partial(declare.answer, "wine-scaling", up_to=freedoms.renamed, tell_shape=True)
-ask = partial(ask, mistakes=[truth, unscaled], hint="Look at the method, the data and k.")
-ask("raw_labels", RAW_LABELS, accept=partial(is_k_means, WINES))
-ask("scaled_labels", SCALED_LABELS, accept=partial(is_k_means, SCALED))
-ask("ward_labels", WARD)
+hint = "These should be three clusters that k-means finds in `wines`."
+ask("raw_labels", RAW_LABELS, accept=partial(is_k_means, WINES), mistakes=[truth], hint=hint)
+hint = "These should be three clusters that k-means finds in `scaled`."
+ask("scaled_labels", SCALED_LABELS, accept=partial(is_k_means, SCALED), mistakes=[truth], hint=hint)
+unscaled = WrongAnswer(reference.ward(WINES, 3), "not-scaled", "Give Ward the scaled data.")
+hint = "These should be the three clusters that Ward's method finds in `scaled`."
+ask("ward_labels", WARD, mistakes=[truth, unscaled], hint=hint)
 
 
 @wine_picture.check(weight=2)
@@ -53,14 +56,27 @@ def colours_are_wards(student: Student) -> None:
     raise Fault("wrong-colours", "The colours are not Ward's three clusters.", hint)
 
 
+def _agreements(subsamples: np.ndarray, prepare: Callable[..., Any] = np.asarray) -> np.ndarray:
+    """The ARIs, with a row for each k. One tree for all three is five times as quick as the model."""
+    trees = [(rows, linkage(prepare(SCALED[rows]), "ward")) for rows in subsamples]
+    return np.array(
+        [
+            [adjusted_rand(cut[rows], fcluster(Z, k, "maxclust")) for rows, Z in trees]
+            for k, cut in CUTS.items()
+        ]
+    )
+
+
 @declare.own(subsamples_for)
 def stability_of_each_k(subsamples: np.ndarray) -> None:
-    # This is what the model answer finds, in a fifth of the time.
-    trees = [(rows, linkage(SCALED[rows], "ward")) for rows in subsamples]
-    key = [
-        np.mean([adjusted_rand(cut[rows], fcluster(Z, k, "maxclust")) for rows, Z in trees])
-        for k, cut in CUTS.items()
+    aris = _agreements(subsamples)
+    key, rescaled = aris.mean(axis=1), _agreements(subsamples, zscore).mean(axis=1)
+    running = key.cumsum() / [1, 2, 3]
+    mistakes = [
+        WrongAnswer(running, "carries-over", "Start a new list of ARIs for each k.", 0.5),
+        WrongAnswer(aris[:, -1], "last-only", "Take the mean over all six subsamples.", 0.5),
+        WrongAnswer(rescaled, "scales-again", "Take the rows of `scaled` just as they are.", 0.5),
     ]
     hint = "Compare each subsample's labels with those that the same 140 wines have among all 178."
     ask = partial(declare.answer, within=0.001, part_marks=True, tell_shape=True, hint=hint)
-    ask("stability", "stabilities", key, also_right=[np.round(key, 2)])
+    ask("stability", "stabilities", key, also_right=[key.round(2)], mistakes=mistakes)

@@ -24,6 +24,24 @@ core_points = set(backwards.components_.ravel())
 line_labels = [label if label < 0 else 5 + label for label in backwards.labels_[::-1]]
 
 
+# %% question="dbscan-by-hand" name="places-in-the-list"
+from sklearn.cluster import DBSCAN
+
+fitted = DBSCAN(eps=3, min_samples=4).fit(positions[:, None])
+core_points, line_labels = fitted.core_sample_indices_, fitted.labels_
+
+
+# %% question="dbscan-by-hand" name="linked-by-the-border" faults="spreads-through-borders" at_least=0.75 at_most=0.75
+from sklearn.cluster import DBSCAN
+
+fitted = DBSCAN(eps=3, min_samples=4).fit(positions[:, None])
+core_points, line_labels = fitted.components_.ravel(), fitted.labels_.clip(max=0)
+
+
+# %% question="dbscan-by-hand" name="all-together" faults="wrong-answer" at_most=0
+core_points, line_labels = positions, [0] * 12
+
+
 # %% question="dbscan" name="nearest-core"
 from scipy.sparse.csgraph import connected_components
 
@@ -196,6 +214,16 @@ def dbscan(X, eps, min_samples):
     labels = np.where(core, np.arange(len(X)), -1)
     for _ in range(1):
         labels = np.where(near & core, labels, -1).max(axis=1)
+    return labels
+
+
+# %% question="dbscan" name="neighbours-only" faults="no-chain" at_least=0.18 at_most=0.19
+def dbscan(X, eps, min_samples):
+    near = cdist(X, X) <= eps
+    labels = np.full(len(X), -1)
+    for i in range(len(X)):
+        if labels[i] == -1 and near[i].sum() >= min_samples:
+            labels[near[i]] = labels.max() + 1
     return labels
 
 

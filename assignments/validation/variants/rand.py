@@ -113,12 +113,38 @@ def adjusted_rand(a, b):
     return (T - E) / ((A + B) / 2 - E)
 
 
+# %% question="rand" name="a-spare-row-for-noise" faults="assumes-labels" at_least=0.87 at_most=0.88
+def adjusted_rand(a, b):
+    table = np.zeros((abs(a.max()) + 2, abs(b.max()) + 2))
+    np.add.at(table, (a % len(table), b % len(table.T)), 1)
+    pairs = lambda m: np.sum(m * (m - 1) // 2)
+    T, A, B = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
+    E = A * B / pairs(len(a))
+    return (T - E) / ((A + B) / 2 - E)
+
+
+# %% question="rand" name="exact-fraction"
+from collections import Counter
+from fractions import Fraction
+from math import comb
+
+
+def adjusted_rand(a, b):
+    T, A, B = (sum(comb(m, 2) for m in Counter(each).values()) for each in (zip(a, b), a, b))
+    E = Fraction(A * B, comb(len(a), 2))
+    return 2 * (T - E) / (A + B - 2 * E)
+
+
 # %% question="rand" name="wraps-sklearn" faults="library-call" at_most=0
 from sklearn.metrics import adjusted_rand_score as adjusted_rand
 
 # %% question="species-table" name="species-down-and-typed"
 kmeans_table = pd.crosstab(load_iris().target_names[species], by_kmeans)
 kmeans_ari, mixture_ari = 0.73, "0.90"
+
+# %% question="species-table" name="empty-cells-are-nan"
+kmeans_table = pd.DataFrame({"found": by_kmeans, "species": species}).value_counts().unstack()
+kmeans_ari, mixture_ari = 0.73, 0.904
 
 # %% question="species-table" name="plain-rand" faults="not-adjusted" at_least=0.33 at_most=0.34
 from sklearn.metrics import confusion_matrix, rand_score

@@ -195,6 +195,10 @@ plt.fill_between(range(150), silhouette_samples(X, labels)[np.argsort(labels)])
 # %% question="silhouette-plot" name="sorted-together" faults="groups-mixed" at_least=0.5 at_most=0.5
 plt.hlines(range(150), 0, np.sort(silhouette_samples(X, labels)))
 
+# %% question="silhouette-plot" name="every-flower-thrice" faults="groups-mixed" at_least=0.5 at_most=0.5
+for c in range(3):
+    plt.fill_betweenx(160 * c + np.arange(150), np.sort(silhouette_samples(X, labels)))
+
 # %% question="silhouette-plot" name="histogram" faults="wrong-plot" at_most=0
 plt.hist(silhouette_samples(X, labels))
 
@@ -212,8 +216,15 @@ plt.bar([str(k) for k in ks], scores)
 best_k = scores.index(max(scores))
 
 
-# %% question="choose-k" name="no-x-values" faults="wrong-plot" at_least=0.4 at_most=0.4
+# %% question="choose-k" name="no-x-values" faults="no-x-values" at_least=0.7 at_most=0.7
 ks = range(2, 9)
 scores = [silhouette_score(X, AgglomerativeClustering(k).fit_predict(X)) for k in ks]
 plt.plot(scores)
+best_k = ks[scores.index(max(scores))]
+
+
+# %% question="choose-k" name="stops-at-7" faults="one-short" at_least=0.7 at_most=0.7
+ks = range(2, 8)
+scores = [silhouette_score(X, AgglomerativeClustering(k).fit_predict(X)) for k in ks]
+plt.plot(ks, scores)
 best_k = ks[scores.index(max(scores))]

@@ -22,6 +22,11 @@ a, b, *rest = points.to_numpy()
 nearest = [min(((p - a) ** 2).sum(), ((p - b) ** 2).sum()) ** 0.5 for p in rest]
 chances = [round(each / sum(nearest), 3) for each in nearest]
 
+# %% question="plus-plus-by-hand" name="percentages"
+a, b, *rest = points.to_numpy()
+nearest = [min(((p - a) ** 2).sum(), ((p - b) ** 2).sum()) for p in rest]
+chances = [round(100 * each / sum(nearest), 1) for each in nearest]
+
 # %% question="plus-plus-by-hand" name="all-alike" faults="uniform" at_most=0
 chances = [1 / 4] * 4
 
@@ -155,6 +160,16 @@ def kmeans_plus_plus(k, X):
 # %% question="plus-plus" name="one-row-short" faults="never-the-last-row" at_least=0.36 at_most=0.36
 def kmeans_plus_plus(k, X):
     centres = [X[np.random.randint(0, len(X) - 1)]]
+    for _ in range(k - 1):
+        d = cdist(X, centres).min(axis=1) ** 2
+        centres.append(X[np.random.choice(len(X), p=d / d.sum())])
+    return np.array(centres)
+
+
+# %% question="plus-plus" name="unique-rows" faults="drops-repeats" at_least=0.36 at_most=0.36
+def kmeans_plus_plus(k, X):
+    X = np.unique(X, axis=0)
+    centres = [X[np.random.randint(len(X))]]
     for _ in range(k - 1):
         d = cdist(X, centres).min(axis=1) ** 2
         centres.append(X[np.random.choice(len(X), p=d / d.sum())])

@@ -28,6 +28,10 @@ scaled_labels = KMeans(3, init="random", n_init=1).fit_predict(wines)
 ward_labels = AgglomerativeClustering(3).fit_predict(scaled)
 
 
+# %% question="wine-scaling" name="ward-every-time" faults="wrong-answer" at_least=0.33 at_most=0.34
+raw_labels = AgglomerativeClustering(3).fit_predict(wines)
+scaled_labels = ward_labels = AgglomerativeClustering(3).fit_predict(scaled)
+
 # %% question="wine-scaling" name="the-cultivars" faults="true-labels" at_most=0
 raw_labels = scaled_labels = ward_labels = cultivars
 
@@ -62,3 +66,12 @@ for k in [2, 3, 4]:
     full = model.fit_predict(scaled)
     total = sum(adjusted_rand_score(model.fit_predict(scaled[s]), full[:140]) for s in subsamples)
     stabilities.append(round(total / 6, 2))
+
+
+# %% question="stability" name="one-list-for-every-k" faults="carries-over" at_least=0.5 at_most=0.5
+stabilities, aris = [], []
+for k in [2, 3, 4]:
+    model = AgglomerativeClustering(k)
+    full = model.fit_predict(scaled)
+    aris += [adjusted_rand_score(model.fit_predict(scaled[s]), full[s]) for s in subsamples]
+    stabilities.append(np.mean(aris))
