@@ -93,7 +93,7 @@ def test_a_whole_term(course, tmp_path):
     assert float(totals["ann"]["total"]) == pytest.approx(0.75 * 84.5 + 0.25 * 40, abs=0.01)
     assert (totals["cy"]["lab"], totals["cy"]["total"]) == ("4", "")
     assert "No total, because of clustering: handed in nothing (1):\n  cy" in course.said
-    assert "Left out, as nobody has handed it in (1):\n  hierarchical" in course.said
+    assert "Left out, as nobody has handed it in (3):\n  hierarchical\n  mixtures" in course.said
     assert (course.path / "marks.csv").stat().st_mode & 0o077 == 0
     course.nbgrader("export", "--to", "stock.csv")
     with (course.path / "stock.csv").open() as file:

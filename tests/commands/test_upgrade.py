@@ -13,6 +13,7 @@ from clustergrade.gradebook.course import Course
 from helpers import DATA, KMEANS, CourseFolder, kmeans_only, run, without_landlock
 
 DUE = "run `clustergrade init"
+RELEASED = ["clustering", "hierarchical"]
 
 
 def advice(course):
@@ -45,14 +46,14 @@ def test_a_released_course_works_as_it_is_and_is_upgraded_once(tmp_path, sandbox
     assert DUE in said
     assert "ships newer checks for clustering" in said
 
-    assert init(course.path) == []
+    assert init(course.path, RELEASED) == []
     upgraded = config.read_text(), modes(course)
     assert "c.Autograder.sandbox = False" in upgraded[0]
     assert "clustergrade.plugin.Collect" in upgraded[0]
     assert upgraded[0].count("# clustergrade") == 1
     for name in ("solution", "source", "submitted", "reference", "gradebook.db"):
         assert (course.path / name).stat().st_mode & 0o077 == 0
-    assert init(course.path) == []
+    assert init(course.path, RELEASED) == []
     assert (config.read_text(), modes(course)) == upgraded
     assert advice(course) == ""
     (course.path / "source").chmod(0o755)

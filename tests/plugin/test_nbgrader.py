@@ -58,12 +58,12 @@ def test_joining_a_course_harms_nothing_in_it(tmp_path, sandbox):
     before = {path: path.read_bytes() for path in tmp_path.glob("*/**/*.ipynb")}
     source_mode = (tmp_path / "source").stat().st_mode
 
-    init(tmp_path)
+    init(tmp_path, ["clustering"])
     configured = (tmp_path / "nbgrader_config.py").read_text()
     assert configured.startswith(settings)
     assert all(path.read_bytes() == data for path, data in before.items())
     course.edit("assignments/clustering/worksheet.py", "Why a bend?", "My own title")
-    init(tmp_path)
+    init(tmp_path, ["clustering"])
     assert (tmp_path / "nbgrader_config.py").read_text() == configured
     assert "My own title" in (tmp_path / "assignments/clustering/worksheet.py").read_text()
 

@@ -9,7 +9,6 @@ from typing import Literal
 from ..core.code_text import statements
 from ..core.errors import Report, UserError, refuse
 from ..core.files import digest
-from ..kit.declare.stand_ins import StandIn, self_checks, stand_in_for
 from ..kit.runtime import editions
 from ..kit.runtime.questions import Question, joined
 from . import fingerprints
@@ -21,6 +20,7 @@ from .solutions import solutions
 from .template import Template
 from .wording import read_wording
 from .worksheet import Task, Worksheet, read_worksheet
+lazy from ..kit.declare.stand_ins import StandIn, self_checks, stand_in_for
 
 # A wheel carries the content inside the package; a checkout has it at the top.
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]

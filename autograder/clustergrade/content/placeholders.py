@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ..core.errors import Report
-from ..kit.runtime.selfcheck.summary import in_words
+from ..kit.runtime.selfcheck.layout import in_words
 from .percent import PercentCell
 
 HEADING, POINTS = "{{ heading }}", "{{ points }}"

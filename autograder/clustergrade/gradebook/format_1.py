@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..core.flags import Flag, Reason, flag
-from ..kit.judges import draw
 from ..kit.pictures import Picture
+lazy from ..kit.judges import draw
 
 Json = dict[str, Any]
 _KEPT = "; the marks shown are from the last time it could be graded"

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from ..core.flags import ID_REASONS, Reason, flag
 from ..core.records import Result
-from ..kit.personal import EXAMPLE_ID
+from ..kit.runtime.dice import EXAMPLE_ID
 from ..kit.runtime.ids import plain_id
 
 _TYPED_ID = re.compile(r"""(?m)^student_id *= *["']?([^"'\n#]+)""")

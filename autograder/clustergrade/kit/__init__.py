@@ -8,6 +8,18 @@ from .runtime.stack import require_recent_stack
 
 if __name__ == "labkit":
     require_recent_stack()
+else:
+    # Most of the grader's commands need neither SciPy nor matplotlib, and these load both. The kit
+    # cannot say `lazy`, which students' Pythons may not know.
+    __lazy_modules__ = [
+        "clustergrade.kit",
+        "clustergrade.kit.lab.cereals",
+        "clustergrade.kit.lab.trees",
+        "clustergrade.kit.lab.vote",
+        "clustergrade.kit.personal",
+        "clustergrade.kit.runtime.selfcheck.checking",
+        "clustergrade.kit.runtime.selfcheck.trying",
+    ]
 
 from . import declare, freedoms
 from .faults import Fault, Skipped, Unanswered

@@ -1,5 +1,8 @@
 """The student's side of a probe: reports values, calls and figures, and judges nothing."""
 
+# The grader's commands import this module, and most of them have no use for matplotlib.
+__lazy_modules__ = [f"{__package__}.artists"]
+
 import difflib
 import inspect
 import linecache

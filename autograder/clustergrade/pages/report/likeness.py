@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, triu
-from scipy.sparse.csgraph import connected_components
+lazy from scipy.sparse import coo_array, csr_array, triu
+lazy from scipy.sparse.csgraph import connected_components
 
 from ...core.records import UNPLACED
 from .pieces import Pieces

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from ...core.records import UNPLACED
 from .likeness import GROUP, MIN_SHARE, Answer, Author, Match, table

@@ -105,7 +105,8 @@ class Kernel:
         ]:
             setattr(owner, name, value)
         labkit = types.ModuleType("labkit")
-        vars(labkit).update(vars(kit), __name__="labkit", check=_nothing)
+        names = {name: getattr(kit, name) for name in dir(kit)}  # this loads the lazy ones now
+        vars(labkit).update(names, __name__="labkit", check=_nothing)
         sys.modules["labkit"] = labkit
         for found in pkgutil.walk_packages(kit.__path__, f"{kit.__name__}."):
             alias = found.name.replace(kit.__name__, "labkit")

@@ -162,3 +162,18 @@ def _cells_in(path: Path, _stamp: tuple[int, int]) -> Any:
         return [cell | {"outputs": []} for cell in cells]  # pictures would fill the cache
     except (OSError, ValueError, LookupError, TypeError):
         return []
+
+
+def in_words(numbers: list[int]) -> str:
+    """Such as "Question 4", "Questions 1 to 4" or "Questions 1, 2 and 5 to 8"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts: list[str] = []
+    for run in runs:
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)
+    listed = parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+    return f"Question {listed}" if len(numbers) == 1 else f"Questions {listed}"
