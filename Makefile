@@ -18,9 +18,10 @@ BIN := .venv/bin
 demo: .venv/ready
 	$(BIN)/clustergrade demo
 
+# The files are taken in order, since by default the slowest, which have few tests, would come last.
 test: .venv/browser
 	$(BIN)/python -m compileall -q autograder
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # Everything is set up first, so that whatever is missing is known before any test runs.
 test-platforms: .venv/ready
@@ -42,6 +43,8 @@ benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.helpers
 	$(BIN)/python -m benchmarks.grading clustering --record
 	$(BIN)/python -m benchmarks.grading hierarchical --record
+	$(BIN)/python -m benchmarks.grading mixtures --record
+	$(BIN)/python -m benchmarks.grading validation --record
 	$(BIN)/python -m benchmarks.grading clustering --realistic --record
 	$(BIN)/python -m benchmarks.chart
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.patches clustering
