@@ -1,8 +1,12 @@
 """What a hand-written check can ask of a student's work, and what it is told."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from clustergrade.grading.proof import grade_answers
+from clustergrade.kit import Fault
+from clustergrade.kit.expect import array_of
 from helpers import write_assignment
 
 STUBS = {id: f"def {id}(*args, **keywords): ..." for id in ("odd", "keys", "typo", "score", "each")}
@@ -85,3 +89,10 @@ def test_a_check_with_parameters_is_one_check_for_each(outcomes):
         ("2", 2, True),
         ("3", 2, False),
     ]
+
+
+def test_a_column_counts_as_a_vector_but_a_table_does_not():
+    student = SimpleNamespace(value={"column": [[1], [2]], "table": [[1, 2], [3, 4]]}.get)
+    assert array_of(student, "column", (2,)).tolist() == [1, 2]
+    with pytest.raises(Fault):
+        array_of(student, "table", (4,))

@@ -262,6 +262,8 @@ def test_the_model_answers_earn_everything(sheet, sandbox):
         ("root", "def root(a): return a / 2", 0, "wrong-result"),
         ("cloud", "plt.scatter([4, 9, 5], [3, 1, 2])", 0, "swapped-axes"),
         ("cloud", "plt.plot([4, 9, 5], 'o')", 0.5, "no-x-values"),
+        ("vector", "weights = np.array([0.25, 0.75], complex)", 1, ""),
+        ("root", "def root(a): return np.sqrt(a + 0j)", 1, ""),
         ("shares", "def shares(x): return list(x)", 1, ""),
         ("shares", "def shares(x): return x**2", 0, "wrong-result"),
         ("line", "plt.scatter([0, 10], [3, 19]); plt.axline((0, 1), slope=2)", 1, ""),

@@ -76,9 +76,11 @@ def returned_array(
 
 
 def array_of(student: Student, name: str, shape: tuple[int, ...]) -> np.ndarray:
-    """A variable's value, as finite numbers of this shape."""
+    """A variable's value, as finite numbers of this shape. A column counts as a vector."""
     value = student.value(name)
     array = as_array(value)
+    if array is not None and len(shape) == 1 and array.squeeze().shape == shape:
+        array = array.squeeze()
     if array is None or array.shape != shape or not np.isfinite(array).all():
         seen = f"`{name}` is {describe(value if array is None else array)}, not numbers of shape {shape}."
         raise Fault("wrong-shape", seen, "Print its shape, and check what went into it.")

@@ -46,6 +46,9 @@ def encode(value: object) -> Any:
         room -= item.size + 1 if isinstance(item, np.ndarray) else 1
         if room < 0 or depth > MAX_DEPTH:
             raise _TooLarge
+        # `np.linalg.eig` gives complex numbers in some releases, even when all of them are real.
+        if isinstance(item, np.ndarray | complex) and np.iscomplexobj(item):
+            item = item if np.any(item.imag) else item.real
         if isinstance(item, np.ndarray):
             if item.ndim == 0 or item.dtype.kind not in _DTYPES:
                 return walk(item.tolist(), depth + 1)
