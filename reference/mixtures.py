@@ -137,7 +137,7 @@ def draw_ellipses(means: np.ndarray, covariances: np.ndarray) -> None:
     plt.autoscale()
 
 
-def fish(lake_model: GaussianMixture, new_length: int) -> tuple[float, float]:
+def fish(lake_model: GaussianMixture, new_length: float) -> tuple[float, float]:
     young = lake_model.means_.argmin()
     share_young = lake_model.weights_[young]
     chance_young = lake_model.predict_proba([[new_length]])[0, young]

@@ -32,7 +32,7 @@ from labkit import check
 
 # %% tryout=true
 import matplotlib.pyplot as plt
-from labkit.mixture_data import crossing_groups
+from labkit.lab.mixture_data import crossing_groups
 from sklearn.cluster import KMeans
 
 points = crossing_groups()
@@ -129,7 +129,7 @@ student_id = ...
 
 # %%
 from labkit import own_id
-from labkit.mixture_data import e_step_numbers
+from labkit.lab.mixture_data import e_step_numbers
 
 x, weights, means, variances = e_step_numbers(own_id())
 print(f"points:    {x}\nweights:   {weights}\nmeans:     {means}\nvariances: {variances}")
@@ -148,7 +148,7 @@ print(first_shares)
 
 # %%
 from labkit import own_id
-from labkit.mixture_data import m_step_numbers
+from labkit.lab.mixture_data import m_step_numbers
 
 x, R = m_step_numbers(own_id())
 print(f"points:                        {x}")
@@ -172,8 +172,8 @@ print(new_weights, new_means, new_variances)
 # From here on, a mixture is three arrays: `weights` of shape (k,), `means` of shape (k, d) and
 # `covariances` of shape (k, d, d). The responsibilities `R` have shape (n, k), and each row adds up to 1.
 #
-# You may now use all of NumPy and SciPy, including `multivariate_normal.logpdf(X, mean, covariance)`, which
-# does the job of `log_density`, and `logsumexp`. **Only `sklearn.mixture` is not allowed.** You may call your own
+# You may now use NumPy, SciPy and scikit-learn, **except for `sklearn.mixture`**. That includes `logsumexp`, and
+# `multivariate_normal.logpdf(X, mean, covariance)`, which does the job of `log_density`. You may call your own
 # earlier functions too, but then a mistake in them shows here as well.
 #
 # **The log-sum-exp trick.** Far from every mean, all the claims underflow, and the E step divides 0 by 0. So
@@ -208,7 +208,7 @@ def responsibilities(X, weights, means, covariances):
 # %% tryout=true needs="e-step"
 import matplotlib.pyplot as plt
 from labkit import try_out
-from labkit.mixture_data import crossing_groups
+from labkit.lab.mixture_data import crossing_groups
 
 
 def draw_doubt(points):
@@ -261,11 +261,11 @@ def log_likelihood(X, weights, means, covariances):
 # Now the whole algorithm, which climbs the log-likelihood $\ell$.
 #
 # 1. Start somewhere: with random responsibilities, with $k$ random rows as means, or with the clusters of
-#    `KMeans`, which you may call. Components that start alike, or very nearly, never come apart.
+#    `KMeans`, which you may call. Do not give all the components the same start: they would never come apart.
 # 2. Alternate M steps and E steps.
-# 3. Stop in any of these ways: when $\ell$, or $\ell / n$, changes by less than a tolerance; when the
-#    parameters or the responsibilities do; or after a fixed number of rounds. A tolerance must be at most
-#    0.001, and a number of rounds, or a cap on it, at least 100.
+# 3. Stop when a round changes $\ell$ by less than a tolerance, which must be 0.001 or less. You may watch
+#    $\ell / n$, the parameters or the responsibilities instead. You may also stop after a fixed number of
+#    rounds, which must be 100 or more.
 #
 # Now and then a component shrinks on to a point or two, and its covariance has no inverse. A ridge such as
 # `1e-6 * np.eye(d)` prevents the error. Any ridge from 0 to 0.001 is accepted, and so is keeping the best of
@@ -299,7 +299,7 @@ def em(k, X):
 # %% tryout=true needs="em"
 import matplotlib.pyplot as plt
 from labkit import try_out
-from labkit.mixture_data import crossing_groups
+from labkit.lab.mixture_data import crossing_groups
 
 
 def draw_forgery(k, points):
@@ -330,7 +330,7 @@ try_out(lambda: draw_forgery(2, crossing_groups()))
 
 # %%
 import matplotlib.pyplot as plt
-from labkit.mixture_data import crossing_groups, em_history
+from labkit.lab.mixture_data import crossing_groups, em_history
 
 X = crossing_groups()
 history = em_history()
@@ -350,7 +350,7 @@ history = em_history()
 # %% [markdown]
 # **k-means is hiding inside EM.** Give every component the same fixed covariance $\sigma^2 I$. The log of a
 # claim is then $\log \pi_j - \lVert x - \mu_j \rVert^2 / (2\sigma^2)$, plus a constant. Watch the
-# responsibilities as $\sigma^2$ shrinks, and watch the point at which they are equal.
+# responsibilities as $\sigma^2$ shrinks, and where each curve crosses one half.
 
 # %% tryout=true
 import matplotlib.pyplot as plt
@@ -361,6 +361,7 @@ line = np.linspace(-2, 6, 400)
 for variance in (4, 1, 0.25, 0.02):
     plt.plot(line, expit(np.log(4) + (4 * line - 8) / variance), label=f"variance {variance}")
 plt.gca().set(xlabel="x", ylabel="responsibility of the second component")
+plt.axhline(0.5, color="grey", linestyle=":")
 plt.title("Weights 0.2 and 0.8, means 0 and 4")
 plt.legend()
 plt.show()
@@ -368,7 +369,7 @@ plt.show()
 # %%
 import numpy as np
 from labkit import own_id
-from labkit.mixture_data import limit_numbers
+from labkit.lab.mixture_data import limit_numbers
 
 x, weights, means = limit_numbers(own_id())
 print(f"points:  {x}\nweights: {weights}\nmeans:   {means}")
@@ -387,7 +388,7 @@ print(limit_weights, limit_means)
 
 # %%
 import numpy as np
-from labkit.mixture_data import two_groups_and_a_stray
+from labkit.lab.mixture_data import two_groups_and_a_stray
 
 x = two_groups_and_a_stray()
 print(x)
@@ -411,7 +412,7 @@ rise = ...
 
 # %% tryout=true needs="collapse"
 from labkit import try_out
-from labkit.mixture_data import run_from
+from labkit.lab.mixture_data import run_from
 
 
 def show_runs(starts):
@@ -455,7 +456,9 @@ try_out(lambda: show_runs([[2, 8], collapsing_means]))
 #
 # Two full components in the plane have 1 free weight (the other is what is left), 4 numbers in their means and
 # 6 in their covariances, so $p = 11$. With $n = 100$ and $\ell = -300$, the BIC is $600 + 11 \times 4.605 = 650.7$.
-# A fitted model works it out with `model.bic(X)`.
+#
+# A fitted model works that out with `model.bic(X)`. It keeps its parameters in `weights_`, `means_` and
+# `covariances_`, and `model.predict_proba(X)` gives the responsibilities for any `X` of shape (n, d).
 
 # %%
 import numpy as np
@@ -476,7 +479,7 @@ X = load_iris().data
 # %% question="iris-bic" points=6 title="BIC on the irises"
 ...
 
-# Four numbers: p for "spherical", "diag", "tied" and "full", in that order
+# A list of four numbers: p for "spherical", "diag", "tied" and "full", in that order
 parameter_counts = ...
 
 # %% [markdown]
@@ -484,6 +487,7 @@ parameter_counts = ...
 # clusters are the species, and about 0 if they are no better than chance.
 
 # %% tryout=true
+import matplotlib.pyplot as plt
 from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
@@ -494,11 +498,15 @@ for name in ["spherical", "diag", "tied", "full"]:
     agreement = adjusted_rand_score(species, fit.predict(flowers))
     print(f"Three {name + ' components:':22} adjusted Rand index {agreement:.2f}")
 
+plt.scatter(*flowers[:, 2:].T, c=species, s=12)
+plt.gca().set(xlabel="petal length", ylabel="petal width", title="The three species")
+plt.show()
+
 # %% [markdown]
 # {{ heading }}
 #
 # A botanist says that there are three species, so any other answer shows that BIC does not work. In three or four
-# sentences, and from your own BICs, reply.
+# sentences, reply. Use your `iris_bics` and the picture above to explain BIC's choice.
 
 # %% [markdown] question="iris-why" points=3 title="BIC and the botanist"
 # ...
@@ -506,7 +514,7 @@ for name in ["spherical", "diag", "tied", "full"]:
 # %%
 import numpy as np
 from labkit import own_id
-from labkit.mixture_data import survey_points
+from labkit.lab.mixture_data import survey_points
 from sklearn.mixture import GaussianMixture
 
 X = survey_points(own_id())
@@ -524,7 +532,8 @@ plt.show()
 #
 # `X` now holds data of your own. Guess from the picture what BIC will choose. Then fit all 20 models, with
 # $k = 1, \dots, 5$ and each of the four `covariance_types`, on `X` as it is. Call the winner's number of components
-# `best_k`, its type `best_type`, and its BIC `least_bic` (to at least one decimal).
+# `best_k`, its type `best_type`, and its BIC `least_bic` (to at least one decimal). They are worth
+# 1, 2 and 5 eighths of the marks.
 
 # %% question="own-bic" points=8 title="BIC on your own data"
 ...
@@ -544,6 +553,9 @@ from matplotlib.patches import Ellipse
 # $2\sqrt{\lambda}$ **either side** of the mean, where $\lambda$ is the eigenvalue. For example,
 # $\begin{pmatrix} 5 & 4 \\ 4 & 5 \end{pmatrix}$ has eigenvalue 9 along $(1, 1)$ and 1 along $(-1, 1)$, so its
 # ellipse is 12 long and 4 wide, and is tilted by 45°.
+#
+# Use `np.linalg.eigh`, which gives the eigenvalues, and the eigenvectors as **columns**. (`eig` may give complex
+# numbers.) To draw a patch, pass `Ellipse(centre, width, height, angle=degrees)` to `plt.gca().add_patch`.
 #
 # Draw that ellipse for every component, all in one plot. Use `Ellipse` patches, lines or contours. Marked: each
 # ellipse's centre, shape and size. Colours, and anything else that you draw, are up to you.
@@ -578,7 +590,7 @@ try_out(lambda: (draw_petals(2), draw_petals(3)))
 # %%
 import numpy as np
 from labkit import own_id
-from labkit.mixture_data import fish_catch, fish_model
+from labkit.lab.mixture_data import fish_catch, fish_model
 
 lengths, new_length = fish_catch(own_id())
 lake_model = fish_model(lengths)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 from sklearn.datasets import load_iris
 from sklearn.mixture import GaussianMixture
 
@@ -13,8 +13,8 @@ from assignments.mixtures.checks.by_hand import e_step_slips, variance_slips
 from assignments.mixtures.checks.choosing import survey
 from assignments.mixtures.selfchecks.fits import overlapping
 from clustergrade.grading.proof import grade_answers
-from clustergrade.kit import mixture_data as data
 from clustergrade.kit.judges import Mixture, run_em, same_mixture
+from clustergrade.kit.lab import mixture_data as data
 from helpers import MIXTURES
 from reference import mixtures as reference
 
@@ -82,7 +82,7 @@ def test_draws_never_change():
     draws = [data.e_step_numbers, data.m_step_numbers, data.limit_numbers, data.fish_catch]
     numbers = [np.ravel(each).tolist() for draw in draws for each in draw("demo-ada")]
     numbers.append((data.survey_points("demo-ada") + 0.0).tolist())
-    assert hashlib.sha256(repr(numbers).encode()).hexdigest()[:12] == "dc54c6590232"
+    assert hashlib.sha256(repr(numbers).encode()).hexdigest()[:12] == "aa9f92487451"
 
 
 def least_gap(key, slips):
@@ -146,6 +146,10 @@ def test_every_catch_tells_a_weight_from_a_count_and_from_a_responsibility():
         share, chance = reference.fish(model, new_length)
         young = model.means_.argmin()
         assert np.mean(model.predict(lengths) == young) - share > 0.016
+        claims = model.weights_ * norm.pdf(
+            new_length, model.means_.ravel(), model.covariances_.ravel() ** 0.5
+        )
+        assert chance == pytest.approx(claims[young] / claims.sum())
         assert 0.05 < chance < 0.4 < 0.55 < share
         orders.add(young)
     assert orders == {0, 1}
@@ -156,7 +160,7 @@ def test_a_slip_is_named_drawn_and_traced_to_its_line(sandbox):
     result = grade_answers(
         {"m-step": source}, ["m-step"], MIXTURES, sandbox.launcher, find_edits=True
     )
-    [outcome], [mend] = result.questions["m-step"].outcomes, result.questions["m-step"].mends
+    [outcome, _], [mend] = result.questions["m-step"].outcomes, result.questions["m-step"].mends
     assert "3 items, and item 2 has" in outcome.seen
     assert [line.dashed for line in outcome.picture.lines] == [False] * 3 + [True] * 3
     assert "-means" in mend.edits[0].was

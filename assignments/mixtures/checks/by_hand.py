@@ -11,12 +11,25 @@ from numpy import ndarray as Array
 from clustergrade.kit import Fault, Student, declare
 from clustergrade.kit.declare import WrongAnswer
 from clustergrade.kit.expect import array_of
-from clustergrade.kit.mixture_data import e_step_numbers, limit_numbers, m_step_numbers
+from clustergrade.kit.lab.mixture_data import e_step_numbers, limit_numbers, m_step_numbers
 from clustergrade.kit.pictures import Table
+from clustergrade.kit.plain import as_array
 from reference import mixtures as reference
 
 declare.student_id("student-id")
 answer = partial(declare.answer, within=0.01, part_marks=True)
+
+
+def as_percentages(key: Array | float, within: float = 0.01) -> Callable[[Student, Any], bool]:
+    """An `accept` for shares that are right, and are given out of 100."""
+
+    def accept(_student: Student, given: Any) -> bool:
+        numbers = as_array(given)
+        if numbers is None or numbers.size != np.size(key):
+            return False
+        return np.allclose(numbers.ravel() / 100, key, rtol=0, atol=within)
+
+    return accept
 
 
 def table_of(*names: str) -> Callable[..., Table]:
@@ -28,31 +41,46 @@ def table_of(*names: str) -> Callable[..., Table]:
 
 
 def e_step_slips(x: Array, weights: Array, means: Array, variances: Array) -> list[WrongAnswer]:
-    shares, sds = partial(reference.e_by_hand, x), np.sqrt(variances)
-    slips = {
-        "other-component": (1 - shares(weights, means, variances), "These are the second component's."),
-        "no-weights": (shares(np.ones(2), means, variances), "A claim is a density times a weight."),
-        "no-determinant": (shares(weights * sds, means, variances), "Each density has its own divisor."),
-        "variance-for-sd": (shares(weights, means, variances**2), "The variances are squared already."),
-    }  # fmt: skip
-    return [WrongAnswer(value, fault, hint, 0.4) for fault, (value, hint) in slips.items()]
+    shares, slip = partial(reference.e_by_hand, x), partial(WrongAnswer, credit=0.4)
+    second = 1 - shares(weights, means, variances)
+    unweighted = shares(np.ones(2), means, variances)
+    undivided = shares(weights * np.sqrt(variances), means, variances)
+    squared_again = shares(weights, means, variances**2)
+    return [
+        slip(second, "other-component", "These are the second component's."),
+        slip(unweighted, "no-weights", "A claim is a density times a weight."),
+        slip(undivided, "no-determinant", "Each density has its own divisor."),
+        slip(squared_again, "variance-for-sd", "The variances are squared already."),
+    ]
 
 
 @declare.own(e_step_numbers, show=table_of("points", "weights", "means", "variances"))
 def e_by_hand(*numbers: Array) -> None:
     hint = "Work out both claims on that point, and divide the first by their sum."
     key, slips = reference.e_by_hand(*numbers), e_step_slips(*numbers)
-    answer("e-by-hand", "first_shares", key, mistakes=slips, hint=hint)
+    answer("e-by-hand", "first_shares", key, mistakes=slips, accept=as_percentages(key), hint=hint)
+
+
+def pair(question: str, variable: str, key: Array, *slips: WrongAnswer, **options: Any) -> None:
+    """Declare a list that has a number for each of two components."""
+    swapped = WrongAnswer(key[::-1], "other-component", "Give the first component's first.", 0.5)
+    answer(question, variable, key, mistakes=[*slips, swapped], **options)
+
+
+def weights_from(question: str, variable: str, key: Array, n: int, *slips: WrongAnswer) -> None:
+    counts = WrongAnswer(n * key, "counts-for-weights", "The weights must add up to 1.", 0.5)
+    hint = "A new weight is the sum of the component's responsibilities, divided by n."
+    pair(question, variable, key, counts, *slips, accept=as_percentages(key), hint=hint)
 
 
 def variance_slips(x: Array, R: Array) -> list[WrongAnswer]:
     counts, variances = R.sum(axis=0), reference.m_by_hand(x, R)[2]
-    slips = {
-        "divides-by-n": (variances * counts / len(x), "Divide by the component's own N."),
-        "divides-by-one-less": (variances * counts / (counts - 1), "Divide by N, not by N - 1."),
-        "sd-for-variance": (np.sqrt(variances), "These are the standard deviations."),
-    }
-    return [WrongAnswer(value, fault, hint, 0.5) for fault, (value, hint) in slips.items()]
+    sums, slip = variances * counts, partial(WrongAnswer, credit=0.5)
+    return [
+        slip(sums / len(x), "divides-by-n", "Divide by the component's own N."),
+        slip(sums / (counts - 1), "divides-by-one-less", "Divide by N, not by N - 1."),
+        slip(np.sqrt(variances), "sd-for-variance", "These are the standard deviations."),
+    ]
 
 
 @declare.own(m_step_numbers, show=table_of("points", "responsibilities"))
@@ -65,27 +93,36 @@ def m_by_hand(x: Array, R: Array) -> None:
         return False
 
     weights, means, variances = reference.m_by_hand(x, R)
-    counts = WrongAnswer(R.sum(axis=0), "counts-for-weights", "The weights must add up to 1.", 0.5)
+    weights_from("m-by-hand", "new_weights", weights, len(x))
     over_n = WrongAnswer(means * weights, "divides-by-n", "Divide by the component's own N.")
     hint = "Every point counts towards both components, in proportion to its responsibilities."
-    part = partial(answer, "m-by-hand", hint=hint)
-    part("new_weights", weights, mistakes=[counts])
-    part("new_means", means, mistakes=[over_n], weight=3)
-    slips, accept = variance_slips(x, R), follow_from_their_means
-    part("new_variances", variances, within=0.02, mistakes=slips, accept=accept, weight=3)
+    pair("m-by-hand", "new_means", means, over_n, hint=hint, weight=3)
+    pair(
+        "m-by-hand",
+        "new_variances",
+        variances,
+        *variance_slips(x, R),
+        within=0.02,
+        accept=follow_from_their_means,
+        hint="Square each distance from the new mean, and only then multiply by the responsibility.",
+        weight=3,
+    )
 
 
 @declare.own(limit_numbers, show=table_of("points", "weights", "means"))
 def limit(x: Array, _weights: Array, means: Array) -> None:
-    keys = reference.limit(x, means)
-    with_the_border_moved = reference.limit(x, means - 1)
-    hint = "As the variance shrinks, what becomes of each point's responsibilities?"
+    new_weights, new_means = reference.limit(x, means)
     told = "You gave the heavier component a point that is nearer the other. Which term wins?"
-    for place, variable in enumerate(["limit_weights", "limit_means"]):
-        slip = WrongAnswer(with_the_border_moved[place], "weights-still-count", told)
-        answer("limit", variable, keys[place], mistakes=[slip], hint=hint, weight=1 + 2 * place)
+    with_the_border_moved = reference.limit(x, means - 1)
+    slips = [WrongAnswer(each, "weights-still-count", told) for each in with_the_border_moved]
+    weights_from("limit", "limit_weights", new_weights, len(x), slips[0])
+    hint = "As the variance shrinks, what becomes of each point's responsibilities?"
+    pair("limit", "limit_means", new_means, slips[1], hint=hint, weight=3)
 
 
 hint = "Only one point's density changes. How does the top of a Gaussian depend on its variance?"
-no_root = WrongAnswer(2 * reference.rise, "variance-for-sd", "The density has a square root.", 0.5)
-declare.answer("collapse", "rise", reference.rise, within=0.01, mistakes=[no_root], hint=hint)
+rise_slips = [
+    WrongAnswer(2 * reference.rise, "variance-for-sd", "The density has a square root.", 0.5),
+    WrongAnswer(10, "no-logarithm", "The density is 10 times as high. And its logarithm?", 0.5),
+]
+declare.answer("collapse", "rise", reference.rise, within=0.01, mistakes=rise_slips, hint=hint)

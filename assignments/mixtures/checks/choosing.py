@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,16 @@ from sklearn.mixture import GaussianMixture
 from clustergrade.kit import Fault, Question, Student, declare
 from clustergrade.kit.declare import WrongAnswer
 from clustergrade.kit.expect import array_of
-from clustergrade.kit.mixture_data import COVARIANCE_TYPES, fish_catch, fish_model, survey_points
+from clustergrade.kit.lab.mixture_data import (
+    COVARIANCE_TYPES,
+    fish_catch,
+    fish_model,
+    survey_points,
+)
 from clustergrade.kit.personal import Dice
 from reference import mixtures as reference
+
+from .by_hand import as_percentages
 
 IRIS = load_iris().data
 # With one or two components every run ends alike. With more there are many optima, and a component
@@ -27,9 +35,8 @@ def bics_are_those_of_fitted_mixtures(student: Student) -> None:
     """`iris_bics` holds the BICs for k = 1 to 5."""
     bics = array_of(student, "iris_bics", (5,))
     if np.allclose(bics[:2], [fit.aic(IRIS) for fit in SETTLED], atol=0.5):
-        raise Fault(
-            "aic-for-bic", "These are AICs.", "BIC charges more for a parameter.", credit=0.5
-        )
+        hint = "BIC charges more for a parameter."
+        raise Fault("aic-for-bic", "These are AICs.", hint, credit=0.5)
     right = [abs(bic - fit.bic(IRIS)) < 1 for bic, fit in zip(bics, SETTLED, strict=False)]
     right += [PLAUSIBLE[0] < bic < PLAUSIBLE[1] for bic in bics[2:]]
     if not all(right):
@@ -46,19 +53,26 @@ def is_their_own_least(student: Student, k: Any) -> bool:
     return False
 
 
-def are_right_by_name(_student: Student, given: Any) -> bool:
-    by_name = dict(zip(COVARIANCE_TYPES, reference.parameter_counts, strict=True))
-    return isinstance(given, dict) and given == by_name
+hint = "Lower is better. Places in a list start at 0, and k starts at 1."
+declare.answer("iris-bic", "iris_k", 2, accept=is_their_own_least, hint=hint)
 
 
-declare.answer("iris-bic", "iris_k", 2, accept=is_their_own_least, hint="Lower is better.")
-counts = np.array(reference.parameter_counts)
-all_weights = WrongAnswer(counts + 1, "all-weights-free", "The last weight is not free.", 0.5)
-declare.answer(
-    "iris-bic", "parameter_counts", counts, part_marks=True, weight=2,
-    mistakes=[all_weights], accept=are_right_by_name,
-    hint="Count the weights, means and covariances. A symmetric matrix repeats some entries.",
-)  # fmt: skip
+@Question("iris-bic").check(weight=2)
+def parameter_counts_are_right(student: Student) -> None:
+    """`parameter_counts` is right."""
+    given = student.value("parameter_counts")
+    if isinstance(given, dict) and given.keys() == set(COVARIANCE_TYPES):
+        counts = np.array([given[kind] for kind in COVARIANCE_TYPES])
+    else:
+        counts = array_of(student, "parameter_counts", (4,))
+    key = np.array(reference.parameter_counts)
+    if np.array_equal(counts, key + 1):
+        seen = "Each of `parameter_counts` is one too many."
+        raise Fault("all-weights-free", seen, "The last weight is not free.", credit=0.5)
+    if wrong := [f'"{kind}"' for kind in compress(COVARIANCE_TYPES, counts != key)]:
+        seen = f"`parameter_counts` is not right for {', '.join(wrong)}."
+        hint = "Count the weights, means and covariances. A symmetric matrix repeats some entries."
+        raise Fault("wrong-answer", seen, hint, credit=1 - len(wrong) / 4)
 
 
 def survey(student_id: str) -> tuple[np.ndarray, int, str]:
@@ -73,25 +87,26 @@ def own_bic(X: np.ndarray, k: int, kind: str) -> None:
     aic = WrongAnswer(fit.aic(X), "aic-for-bic", "This is the AIC. BIC charges more.", 0.5)
     hint = "Print all 20 BICs as a table, and look for the lowest. Do not scale `X`."
     part = partial(declare.answer, "own-bic", hint=hint)
+    # The picture gives k away, and hints at the type, so most of the marks need the fits.
     part("best_k", k)
-    part("best_type", kind, options=COVARIANCE_TYPES)
-    part("least_bic", fit.bic(X), within=0.6, mistakes=[aic], weight=2)
+    part("best_type", kind, options=COVARIANCE_TYPES, weight=2)
+    part("least_bic", fit.bic(X), within=0.6, mistakes=[aic], weight=5)
 
 
 @declare.own(fish_catch)
-def fish(lengths: np.ndarray, new_length: int) -> None:
+def fish(lengths: np.ndarray, new_length: float) -> None:
+    def answer(variable: str, key: float, slip: WrongAnswer, hint: str) -> None:
+        old = WrongAnswer(1 - key, "other-component", "That is for the old fish. See `means_`.")
+        accept, slips = as_percentages(key, 0.008), [slip, old]
+        declare.answer(
+            "fish", variable, key, within=0.008, accept=accept, mistakes=slips, hint=hint
+        )
+
     model = fish_model(lengths)
     share, chance = reference.fish(model, new_length)
     labelled = np.mean(model.predict(lengths) == model.means_.argmin())
-    old = partial(
-        WrongAnswer, fault="other-component", hint="That is for the old fish. See `means_`."
-    )
-    counted = (
-        "Counting labels gives every doubtful fish wholly to one age. The weight shares it out."
-    )
-    slips = [old(1 - share), WrongAnswer(labelled, "counts-labels", counted, 0.5)]
+    told = "Counting labels gives every doubtful fish wholly to one age. The weight shares it out."
     hint = "Which parameter is the probability of a component, before anything is measured?"
-    declare.answer("fish", "share_young", share, within=0.008, mistakes=slips, hint=hint)
+    answer("share_young", share, WrongAnswer(labelled, "counts-labels", told, 0.5), hint)
     hint = "Once the length is known, the probability is a responsibility."
-    slips = [old(1 - chance), WrongAnswer(share, "weight-for-responsibility", hint)]
-    declare.answer("fish", "chance_young", chance, within=0.008, mistakes=slips, hint=hint)
+    answer("chance_young", chance, WrongAnswer(share, "weight-for-responsibility", hint), hint)

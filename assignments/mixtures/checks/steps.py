@@ -57,6 +57,11 @@ def no_determinant(X: Array, mean: Array, covariance: Array) -> Array:
     return log_density(X, mean, covariance) + np.log(np.linalg.det(covariance)) / 2
 
 
+def determinant_not_logged(X: Array, mean: Array, covariance: Array) -> Array:
+    """You added the determinant itself. Add its logarithm."""
+    return no_determinant(X, mean, covariance) - np.linalg.det(covariance) / 2
+
+
 def diagonal_only(X: Array, mean: Array, covariance: Array) -> Array:
     """The entries off the diagonal matter too, since they tilt the Gaussian."""
     return log_density(X, mean, np.diag(np.diag(covariance)))
@@ -75,10 +80,17 @@ def underflow(X: Array, mean: Array, covariance: Array) -> Array:
 rules: dict[str, Any] = {"forbidden": ["scipy.stats.", "sklearn."], "tolerance": 1e-4}
 edge: dict[str, Any] = {"on": "far points", "edge": True, "fault": "underflow"}
 function(
-    "log-density", log_density, mixture, shapes={"columns": SHAPES["columns"]}, weight=9, **rules,
-    mistakes=worth_half(no_factor_d, no_inverse, no_determinant, diagonal_only, no_logarithm),
+    "log-density",
+    log_density,
+    mixture,
+    shapes={"columns": SHAPES["columns"]},
+    weight=9,
+    **rules,
+    mistakes=worth_half(
+        no_factor_d, no_inverse, no_determinant, determinant_not_logged, diagonal_only, no_logarithm
+    ),
     hint="Print your three terms for the worked example, and then try a tilted covariance.",
-)  # fmt: skip
+)
 hint = "Stay in logarithms throughout, and put no floor under the result."
 function("log-density", log_density, far_points, mistakes=[underflow], hint=hint, **edge, **rules)
 
@@ -124,10 +136,17 @@ def makes_sense(X: Array, shares: Array, *_: Array) -> bool:
 
 rules = {"forbidden": NO_MIXTURES, "tolerance": 1e-4, "valid": makes_sense}
 function(
-    "e-step", responsibilities, mixture, shapes=SHAPES, weight=9, **rules,
-    mistakes=worth_half(not_normalised, wrong_axis, no_weights, weights_not_logged, hard_assignments),
+    "e-step",
+    responsibilities,
+    mixture,
+    shapes=SHAPES,
+    weight=9,
+    **rules,
+    mistakes=worth_half(
+        not_normalised, wrong_axis, no_weights, weights_not_logged, hard_assignments
+    ),
     hint="Try the worked example of Part B, and print the claims before you divide.",
-)  # fmt: skip
+)
 hint = "Take each row's own largest logarithm out before `exp`, and add nothing to the divisor."
 slips = [Mistake(zero_over_zero, "underflow")]
 function("e-step", responsibilities, far_points, mistakes=slips, hint=hint, **edge, **rules)
@@ -136,6 +155,16 @@ function("e-step", responsibilities, far_points, mistakes=slips, hint=hint, **ed
 def mean_not_total(X: Array, *parameters: Array) -> float:
     """This is the mean over the points. The log-likelihood is their total."""
     return log_likelihood(X, *parameters) / len(X)
+
+
+def wrong_sign(X: Array, *parameters: Array) -> float:
+    """This is minus the log-likelihood. A better fit should give a higher number."""
+    return -log_likelihood(X, *parameters)
+
+
+def unweighted(X: Array, weights: Array, *components: Array) -> float:
+    """The weights are missing: each component's density counts only in proportion to its weight."""
+    return log_likelihood(X, np.ones_like(weights), *components)
 
 
 def best_component_only(X: Array, *parameters: Array) -> float:
@@ -149,10 +178,16 @@ def sum_of_logarithms(X: Array, *parameters: Array) -> float:
 
 
 function(
-    "log-likelihood", log_likelihood, mixture, shapes=SHAPES, **rules,
-    mistakes=worth_half(mean_not_total, best_component_only, sum_of_logarithms),
+    "log-likelihood",
+    log_likelihood,
+    mixture,
+    shapes=SHAPES,
+    **rules,
+    mistakes=worth_half(
+        mean_not_total, wrong_sign, unweighted, best_component_only, sum_of_logarithms
+    ),
     hint="For each point, take the logarithm of the sum of the claims on it, weights included.",
-)  # fmt: skip
+)
 
 
 def _with_divisor(X: Array, R: Array, divisors: Array) -> Parameters:
@@ -200,11 +235,32 @@ def counts_for_weights(X: Array, R: Array) -> Parameters:
     return R.sum(axis=0), *m_step(X, R)[1:]
 
 
-function(
-    "m-step", m_step, mixture, shapes=SHAPES, within=0.001, picture=draw_components, **rules,
-    mistakes=worth_half(
-        divides_by_n, divides_by_one_less, unbiased_covariance, squared_responsibilities,
-        wrong_centre, diagonal_covariances, counts_for_weights,
-    ),
-    hint="The items are the weights, the means and the covariances. Try Part B's worked example.",
-)  # fmt: skip
+def shares_and_means(parameters: Parameters) -> tuple[Array, Array]:
+    weights, means, _ = parameters
+    return weights / weights.sum(), means
+
+
+def large_ridge(X: Array, R: Array) -> Parameters:
+    """Your ridge is 0.01, and it may be at most 0.001."""
+    weights, means, covariances = m_step(X, R)
+    return weights, means, covariances + 0.01 * np.eye(X.shape[1])
+
+
+# The weights and the means earn a third whatever the covariances are. A named mistake earns a
+# quarter of the rest, which makes half in all.
+rules |= {"shapes": SHAPES, "within": 0.001, "picture": draw_components}
+hint = "The items are the weights, the means and the covariances. Try Part B's worked example."
+m_step_slips = [
+    divides_by_n,
+    divides_by_one_less,
+    unbiased_covariance,
+    squared_responsibilities,
+    wrong_centre,
+    diagonal_covariances,
+    counts_for_weights,
+    large_ridge,
+]
+slips = [Mistake(each, credit=0.25) for each in m_step_slips]
+on = "random inputs, as to its weights and means"
+function("m-step", m_step, mixture, up_to=shares_and_means, on=on, hidden=True, hint=hint, **rules)
+function("m-step", m_step, mixture, mistakes=slips, hint=hint, weight=2, **rules)

@@ -1,8 +1,10 @@
 """The ellipses, judged by where they lie and not by the call that drew them."""
 
+import re
+
 import numpy as np
 
-from clustergrade.kit import Fault, Question, Student, ellipses
+from clustergrade.kit import Failed, Fault, Question, Student, ellipses
 from clustergrade.kit.expect import example, from_scratch
 from clustergrade.kit.figures import Panel
 from clustergrade.kit.pictures import Line, Marks, Picture, as_points
@@ -22,7 +24,13 @@ def each_component_has_its_ellipse(student: Student) -> None:
 
 
 def _require_ellipses(student: Student, *mixture: np.ndarray) -> None:
-    call = student.call("draw_ellipses", *mixture, figures=True, watch=[_KIT], by_line=False)
+    try:
+        call = student.call("draw_ellipses", *mixture, figures=True, watch=[_KIT], by_line=False)
+    except Failed as failure:
+        if re.search(r"not supported for the input types|complex", failure.what):
+            failure.hint = "In newer NumPy, `np.linalg.eig` gives complex numbers. Use `eigh`."
+            failure.review = "this may run on an older NumPy, whose `eig` gives real numbers"
+        raise
     from_scratch("draw_ellipses", call, (f"{ellipses.__name__}.",))
     panels = [
         panel for figure in call.figures for panel in figure if panel.curves or panel.outlines
@@ -55,7 +63,8 @@ def _fault_in(panel: Panel, means: np.ndarray, covariances: np.ndarray) -> Fault
 
     if all(radii):
         has = f"an ellipse at distance {radii[are_right.index(False)][0]:.2f}, not 2"
-        return fault("wrong-size", has, "An `Ellipse` takes its whole width, and not half.", 0.5)
+        hint = "Go two standard deviations each way. An `Ellipse` takes its whole width, not half."
+        return fault("wrong-size", has, hint, 0.5)
     if all(any(_has_its_axes(each, *component) for each in drawn) for component in components):
         hint = "Eigenvectors are columns, the width lies along the angle, and that is in degrees."
         return fault("wrong-angle", "an ellipse of the right size, but turned", hint, 0.5)
@@ -66,8 +75,10 @@ def _fault_in(panel: Panel, means: np.ndarray, covariances: np.ndarray) -> Fault
 
 
 def _has_its_axes(outline: np.ndarray, mean: np.ndarray, covariance: np.ndarray) -> bool:
-    """Whether its nearest and farthest points are as far from the mean as they should be."""
+    """Whether it goes round the mean, with its nearest and farthest points as far as they should be."""
+    if len(outline) <= 4:
+        return False
+    middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
     squares = np.sort(((outline - mean) ** 2).sum(axis=1))
-    return len(squares) > 4 and np.allclose(
-        squares[[0, -1]] / 4, np.linalg.eigvalsh(covariance), 0.1
-    )
+    has_the_lengths = np.allclose(squares[[0, -1]] / 4, np.linalg.eigvalsh(covariance), 0.1)
+    return has_the_lengths and np.allclose(middle, mean, atol=0.2)

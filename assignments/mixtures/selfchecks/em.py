@@ -32,6 +32,7 @@ def settles_on_a_fixed_point(student: Student) -> None:
         X = overlapping(student.rng, 2, 2, layout=len(fits) % 2)
         fits.append(attempt(student, 2, X, watch))
         # After two hangs at the outset, each further try would only be another long wait.
+        # Neither wait can be cut short, since right code may be as slow on a tiny input.
         if len(fits) == MOST_RUNS or list(map(_score, fits)) == [HUNG, HUNG]:
             break
     if _total(fits) <= 0:

@@ -7,7 +7,9 @@ from clustergrade.kit.plain import as_array
 def has_its_length(student: Student, variable: str, count: int) -> None:
     """`{variable}` holds {count} numbers."""
     numbers = as_array(student.value(variable))
-    if numbers is not None and numbers.size != count:
+    if numbers is None:
+        raise Fault("wrong-form", f"`{variable}` is not a plain list of numbers.")
+    if numbers.size != count:
         raise Fault("wrong-form", f"`{variable}` holds {numbers.size} numbers, not {count}.")
 
 

@@ -16,6 +16,18 @@ def log_density(X, mean, covariance):
     return [-(c + (x - mean) @ P @ (x - mean)) / 2 for x in X]
 
 
+# %% question="log-density" name="eigenvalues-that-may-be-complex"
+def log_density(X, mean, covariance):
+    values, vectors = np.linalg.eig(covariance)
+    return -0.5 * (np.log(2 * np.pi * values) + ((X - mean) @ vectors) ** 2 / values).sum(1)
+
+
+# %% question="log-density" name="bare-determinant" faults="determinant-not-logged" at_most=0.45
+def log_density(X, mean, covariance):
+    q = np.sum((X - mean) @ np.linalg.inv(covariance) * (X - mean), 1)
+    return -0.5 * (len(mean) * np.log(2 * np.pi) + np.linalg.det(covariance) + q)
+
+
 # %% question="log-density" name="one-log-two-pi" faults="no-factor-d" at_least=0.45 at_most=0.45
 def log_density(X, mean, covariance):
     D = X - mean
@@ -148,6 +160,18 @@ def m_step(X, R):
     return R.mean(0), R.T @ X / R.sum(0)[:, None], [(r * D.T) @ D / r.sum() for r in R.T]
 
 
+# %% question="m-step" name="inner-product" faults="wrong-result" at_least=0.33 at_most=0.34
+def m_step(X, R):
+    mu, ones = R.T @ X / R.sum(0)[:, None], np.ones((X.shape[1],) * 2)
+    return R.mean(0), mu, [ones * (r @ ((X - m) ** 2).sum(1)) / r.sum() for r, m in zip(R.T, mu)]
+
+
+# %% question="m-step" name="ridge-of-a-hundredth" faults="large-ridge" at_least=0.5 at_most=0.5
+def m_step(X, R):
+    covariances = [np.cov(X.T, aweights=r, bias=True) + 0.01 * np.eye(X.shape[1]) for r in R.T]
+    return R.mean(0), [np.average(X, 0, r) for r in R.T], covariances
+
+
 # %% question="m-step" name="means-over-n" faults="wrong-result" at_most=0
 def m_step(X, R):
     mu = R.T @ X / len(X)
@@ -166,11 +190,28 @@ def log_likelihood(X, weights, means, covariances):
     return np.log(sum(w * multivariate_normal.pdf(X, m, c) for w, m, c in parts)).mean()
 
 
+# %% question="log-likelihood" name="as-a-loss" faults="wrong-sign" at_least=0.5 at_most=0.5
+def log_likelihood(X, weights, means, covariances):
+    parts = zip(weights, means, covariances)
+    return -np.log(sum(w * multivariate_normal.pdf(X, m, c) for w, m, c in parts)).sum()
+
+
+# %% question="log-likelihood" name="densities-alone" faults="unweighted" at_least=0.5 at_most=0.5
+def log_likelihood(X, weights, means, covariances):
+    return np.log(sum(multivariate_normal.pdf(X, *each) for each in zip(means, covariances))).sum()
+
+
 # %% question="climb" name="bars"
 plt.bar(range(1, 16), [model.score_samples(X).sum() for model in history])
 
-# %% question="climb" name="per-point" faults="wrong-plot" at_most=0
+# %% question="climb" name="per-point" faults="mean-not-total" at_least=0.5 at_most=0.5
 plt.plot(range(1, 16), [model.score(X) for model in history])
+
+# %% question="climb" name="from-zero" faults="counts-from-zero" at_least=0.5 at_most=0.5
+plt.plot([len(X) * model.score(X) for model in history])
+
+# %% question="climb" name="any-rising-curve" faults="wrong-plot" at_most=0
+plt.plot(range(1, 16), np.linspace(-807, -743, 15))
 
 
 # %% question="ellipses" name="cholesky-lines"
@@ -221,6 +262,13 @@ def draw_ellipses(means, covariances):
     t = np.linspace(0, 2 * np.pi)
     for m, c in zip(means, covariances):
         plt.plot(*(m[:, None] + 2 * c @ [np.cos(t), np.sin(t)]))
+
+
+# %% question="ellipses" name="half-way-round" faults="wrong-ellipse" at_most=0
+def draw_ellipses(means, covariances):
+    t = np.linspace(0, np.pi)
+    for m, c in zip(means, covariances):
+        plt.plot(*(m[:, None] + 2 * np.linalg.cholesky(c) @ [np.cos(t), np.sin(t)]))
 
 
 # %% question="ellipses" name="never-added" faults="no-plot" at_most=0

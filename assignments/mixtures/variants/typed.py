@@ -58,7 +58,7 @@ iris_bics = {1: 829.98, 2: 574.02, 3: 580.86, 4: 560.3, 5: 688.2}
 iris_k = 4
 parameter_counts = {"spherical": 17, "diag": 26, "tied": 24, "full": 44}
 
-# %% question="iris-bic" name="made-up" faults="wrong-bic wrong-answer wrong-form" at_most=0
+# %% question="iris-bic" name="made-up" faults="wrong-bic wrong-answer wrong-form wrong-shape" at_most=0
 iris_bics, iris_k, parameter_counts = [1, 2, 3, 4, 5], 1, [44]
 
 # %% question="iris-bic" name="aic" faults="aic-for-bic all-weights-free" at_most=0.6
@@ -74,7 +74,7 @@ parameter_counts = [17, 26, 30, 62]
 # %% question="own-bic" name="read-off-a-table"
 best_k, best_type, least_bic = "two", "Diag", 764.1
 
-# %% question="own-bic" name="full-only" faults="wrong-answer" at_least=0.25 at_most=0.25
+# %% question="own-bic" name="full-only" faults="wrong-answer" at_least=0.125 at_most=0.125
 bics = [GaussianMixture(k, n_init=2).fit(X).bic(X) for k in range(1, 6)]
 best_k, best_type, least_bic = np.argmin(bics) + 1, "full", min(bics)
 
@@ -94,4 +94,33 @@ share_young, chance_young = (
 )
 
 # %% question="fish" name="the-old-ones" faults="other-component" at_most=0
-share_young, chance_young = 0.31, 0.87
+share_young, chance_young = (
+    lake_model.weights_.min(),
+    lake_model.predict_proba([[new_length]]).max(),
+)
+
+# %% question="fish" name="bayes-rule-in-percent"
+sds, young = lake_model.covariances_.ravel() ** 0.5, lake_model.means_.argmin()
+claims = (
+    lake_model.weights_ / sds * np.exp(-(((new_length - lake_model.means_.ravel()) / sds) ** 2) / 2)
+)
+share_young, chance_young = f"{lake_model.weights_[young]:.0%}", claims[young] / claims.sum()
+
+# %% question="e-by-hand" name="percentages"
+first_shares = [88, 80, 72]
+
+# %% question="m-by-hand" name="second-first" faults="other-component" at_least=0.5 at_most=0.5
+new_weights, new_means, new_variances = [0.7, 0.3], [9.5, 6.17], [12.18, 12.97]
+
+# %% question="limit" name="counts" faults="counts-for-weights" at_least=0.875 at_most=0.875
+limit_weights, limit_means = [4, 3], [23.5, 34]
+
+# %% question="collapse" name="columns-and-a-ratio" faults="no-logarithm" at_least=0.75 at_most=0.75
+collapsing_means, rise = [[5], [17]], 10
+
+# %% question="iris-bic" name="a-column"
+iris_bics, iris_k = np.c_[[830, 574, 581, 622, 670]], 2
+parameter_counts = 17, 26, 24, 44
+
+# %% question="own-bic" name="by-eye" faults="wrong-answer" at_most=0.375
+best_k, best_type, least_bic = 2, "diag", 650.7

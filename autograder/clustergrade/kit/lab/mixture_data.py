@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import ndtri
 
-from .judges import EmRun, Mixture, run_em
-from .personal import Dice
-from .runtime.temporary import warnings_as
+from ..judges import EmRun, Mixture, run_em
+from ..personal import Dice
+from ..runtime.temporary import warnings_as
 
 if TYPE_CHECKING:
     from sklearn.mixture import GaussianMixture
@@ -121,13 +121,15 @@ def survey_points(student_id: str) -> np.ndarray:
     return np.round(np.vstack(groups) * (1 + dice.below(30) / 10), 2)
 
 
-def fish_catch(student_id: str) -> tuple[np.ndarray, int]:
+def fish_catch(student_id: str) -> tuple[np.ndarray, float]:
     """The lengths of 200 fish of two ages, of shape (200, 1), and the length of one more."""
     dice = Dice(student_id, "fish")
     young, usual = 116 + dice.below(40), 14 + dice.below(12)
     groups = [(young, usual, 1.8 + dice.below(4) / 10), (200 - young, usual + 8, 4.0)]
     lengths = [mean + sd * ndtri((np.arange(n) + 0.5) / n) for n, mean, sd in groups]
-    return np.round(np.concatenate(lengths)[dice.shuffled(200), None], 1), usual + 5
+    # The new length is never whole, since some releases of scikit-learn give wrong
+    # responsibilities for an array of integers.
+    return np.round(np.concatenate(lengths)[dice.shuffled(200), None], 1), usual + 4.9
 
 
 def fish_model(lengths: np.ndarray) -> "GaussianMixture":
