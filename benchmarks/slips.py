@@ -3,6 +3,13 @@
 The solutions and slips in `unseen/slips-*.toml` are model-written, from the students' notebooks alone.
 """
 
+import os
+
+from clustergrade.sandbox.host.launcher import ONE_THREAD, Launcher, Sandbox
+
+# A worker that is forked after a library has started threads can wait for them for ever.
+os.environ.update(ONE_THREAD)
+
 import statistics
 import sys
 import time
@@ -15,7 +22,6 @@ from clustergrade.content.assignment import SHIPPED, Assignment, assignment_name
 from clustergrade.core.records import Edit
 from clustergrade.grading.pool import Pool
 from clustergrade.grading.proof import grade_answers
-from clustergrade.sandbox.host.launcher import Launcher, Sandbox
 
 SETS = sorted((Path(__file__).parent / "unseen").glob("slips-*.toml"))
 

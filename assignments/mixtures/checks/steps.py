@@ -9,6 +9,7 @@ from numpy.random import Generator
 from scipy.stats import multivariate_normal
 
 from clustergrade.kit.declare import Mistake, function
+from clustergrade.kit.declare.comparing import Comparison
 from clustergrade.kit.ellipses import draw_components
 from reference.mixtures import Parameters, log_density, log_likelihood, m_step, responsibilities
 
@@ -85,11 +86,11 @@ function(
     mixture,
     shapes={"columns": SHAPES["columns"]},
     weight=9,
-    **rules,
     mistakes=worth_half(
         no_factor_d, no_inverse, no_determinant, determinant_not_logged, diagonal_only, no_logarithm
     ),
     hint="Print your three terms for the worked example, and then try a tilted covariance.",
+    **rules,
 )
 hint = "Stay in logarithms throughout, and put no floor under the result."
 function("log-density", log_density, far_points, mistakes=[underflow], hint=hint, **edge, **rules)
@@ -141,11 +142,11 @@ function(
     mixture,
     shapes=SHAPES,
     weight=9,
-    **rules,
     mistakes=worth_half(
         not_normalised, wrong_axis, no_weights, weights_not_logged, hard_assignments
     ),
     hint="Try the worked example of Part B, and print the claims before you divide.",
+    **rules,
 )
 hint = "Take each row's own largest logarithm out before `exp`, and add nothing to the divisor."
 slips = [Mistake(zero_over_zero, "underflow")]
@@ -182,11 +183,11 @@ function(
     log_likelihood,
     mixture,
     shapes=SHAPES,
-    **rules,
     mistakes=worth_half(
         mean_not_total, wrong_sign, unweighted, best_component_only, sum_of_logarithms
     ),
     hint="For each point, take the logarithm of the sum of the claims on it, weights included.",
+    **rules,
 )
 
 
@@ -235,9 +236,13 @@ def counts_for_weights(X: Array, R: Array) -> Parameters:
     return R.sum(axis=0), *m_step(X, R)[1:]
 
 
-def shares_and_means(parameters: Parameters) -> tuple[Array, Array]:
-    weights, means, _ = parameters
-    return weights / weights.sum(), means
+def starts_right(found: Any, expected: Parameters, _X: Array, R: Array) -> bool:
+    """Whether the weights and the means are right. The counts may stand for the weights."""
+    if not isinstance(found, list) or len(found) != 3:
+        return False
+    same = Comparison(within=0.001).same
+    has_the_weights = same(found[0], expected[0]) or same(found[0], R.sum(axis=0))
+    return has_the_weights and same(found[1], expected[1])
 
 
 def large_ridge(X: Array, R: Array) -> Parameters:
@@ -262,5 +267,5 @@ m_step_slips = [
 ]
 slips = [Mistake(each, credit=0.25) for each in m_step_slips]
 on = "random inputs, as to its weights and means"
-function("m-step", m_step, mixture, up_to=shares_and_means, on=on, hidden=True, hint=hint, **rules)
+function("m-step", m_step, mixture, accept=starts_right, on=on, hidden=True, hint=hint, **rules)
 function("m-step", m_step, mixture, mistakes=slips, hint=hint, weight=2, **rules)
