@@ -101,6 +101,26 @@ def test_one_slip_is_shown_and_keeps_three_fifths(marked, question, right, wrong
     assert not any(outcome.hint for outcome in result.outcomes)
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("y = np.linalg.det(x) + np.log(x)", "y = np.log(np.linalg.det(x)) + np.log(x)"),
+        ("y = 1 / x", "y = np.linalg.inv(x)"),
+        ("y = np.log(np.pi) * x", "y = np.log(2 * np.pi) * x"),
+        ("y = x + 1e6", "y = x + 1e-6"),
+        ("y = x / x.sum()", "y = x / (x.sum() - 1)"),
+        ("y = x / n * (n - 1) / 2", "y = x / (n * (n - 1) / 2)"),
+        ("y = np.arctan2(x, n)", "y = np.degrees(np.arctan2(x, n))"),
+        ("m = n; y = x", "m = n; y = x\n    return y"),
+    ],
+)
+def test_slips_in_a_formula_are_among_the_likelier_edits(wrong, right):
+    source = f"def f(x, n):\n    {wrong}"
+    program = Program([Definition("f", source, 1)], "np", ["f"])
+    changes = ranked_changes(program, Evidence([], Observed(), Observed()))
+    assert source.replace(wrong, right) in [changed(source, [each]) for each in changes[:100]]
+
+
 def test_two_slips_keep_35_percent_and_the_same_mark_comes_every_time(marked):
     source = slipped("assign", ("axis=1", "axis=0"), ("argmin", "argmax"))
     first, second = (marked(assign=source) for _ in range(2))

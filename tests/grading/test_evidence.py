@@ -38,6 +38,7 @@ def sentences(result):
         ("np.zeros(3, dtype=np.int)", "library_changed"),
         ("from numpy import NaN", "library_changed"),
         ("X.ptp()", "library_changed"),
+        ("np.arctan2(*np.linalg.eig(np.eye(2))[0])", "library_changed"),
         ("plt.cm.get_cmap('tab10')", "library_changed"),
         ("plt.style.use('seaborn-whitegrid')", "library_changed"),
         ("plt.grid(b=True)", "library_changed"),

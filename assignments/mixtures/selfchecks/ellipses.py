@@ -29,7 +29,6 @@ def _require_ellipses(student: Student, *mixture: np.ndarray) -> None:
     except Failed as failure:
         if re.search(r"not supported for the input types|complex", failure.what):
             failure.hint = "In newer NumPy, `np.linalg.eig` gives complex numbers. Use `eigh`."
-            failure.review = "this may run on an older NumPy, whose `eig` gives real numbers"
         raise
     from_scratch("draw_ellipses", call, (f"{ellipses.__name__}.",))
     panels = [

@@ -48,6 +48,8 @@ class Search:
         first_failed = next(place for place, each in enumerate(outcomes) if not each.passed)
         checks = self._question.checks[: first_failed + 1]
         self._up_to_the_fault = replace(self._question, checks=checks)
+        # Most edits of endless code are endless too. Code that stopped too soon is meant to run longer.
+        self._wait_if_slow = 3 if any(each.fault == "timeout" for each in outcomes) else 1.5
         self._idle_exits = 0
         self._first_error: object = None
         self._effects: dict[Change, float] = {}  # how much each change helped, by itself
@@ -101,8 +103,8 @@ class Search:
                 if len(changes) == 1:
                     self._effects[changes[0]] = self._effect(screening)
                 if screening == "too-long" and not is_patient:
-                    # It is most likely endless, but it may be right and slow, so it waits its turn.
-                    heapq.heappush(waiting, (cost + 3, next(order), changes, True))
+                    # It may be endless, or else right and slow, so it waits its turn.
+                    heapq.heappush(waiting, (cost + self._wait_if_slow, next(order), changes, True))
                 elif screening == "right" and (outcomes := self._in_full(program)):
                     if not best or fraction(outcomes) > fraction(best.outcomes):
                         best = Found(changes, outcomes)

@@ -53,8 +53,13 @@ class Code:
         return self.offset(node.lineno, node.col_offset), end
 
     def indent_of(self, statement: ast.stmt) -> str:
-        """Return what stands before a statement on its line. That is more than spaces in `if a: b`."""
-        return self.definition.source[self.offset(statement.lineno) : self.span(statement)[0]]
+        """Return the spaces that start the line on which a statement begins."""
+        line = self._lines[statement.lineno - 1]
+        return line.removesuffix(line.lstrip())
+
+    def starts_its_line(self, statement: ast.stmt) -> bool:
+        """It does not in `a; b`, or in `if a: b`."""
+        return statement.col_offset == len(self.indent_of(statement))
 
     @cached_property
     def reads(self) -> Counter[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..judges import EmRun, Mixture, run_em
-from ..personal import Dice
+from ..runtime.dice import Dice
 from ..runtime.temporary import warnings_as
 
 if TYPE_CHECKING:

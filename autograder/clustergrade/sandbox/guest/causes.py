@@ -47,6 +47,8 @@ _CHANGED_BEHAVIOUR = re.compile(
             r"Unable to avoid copy",  # NumPy 2.0
             r"out of bounds for u?int(8|16|32)",  # NumPy 2.0
             r"only 0-dimensional arrays can be converted",  # NumPy 2.4
+            # From NumPy 2.6, `eig` gives complex numbers even for a symmetric matrix.
+            r"'(arctan2|degrees|rad2deg|hypot)' not supported for|'complex'|'complex128'",
             r"is read-only",  # pandas 3.0, whose tables lend out their values
             r"Invalid value .* for dtype",  # pandas 3.0
             r"agg function failed|Could not convert .* to numeric|dtype 'str' does not support",  # pandas 2.0

@@ -3,10 +3,10 @@
 A change's cost says how unlikely its slip is: 1 for the commonest, and about 7 for a long shot.
 """
 
-from . import arithmetic, arrays, calls, conditions, constants, names, statements
+from . import arithmetic, arrays, calls, conditions, constants, formulas, names, statements
 
 RULES = [
     rule
-    for module in (arithmetic, arrays, calls, conditions, constants, names, statements)
+    for module in (arithmetic, arrays, calls, conditions, constants, formulas, names, statements)
     for rule in module.RULES
 ]

@@ -64,6 +64,8 @@ def wrong_operator(site: Site) -> Iterator[Change]:
                 yield site.becomes(text, Slip.WRONG_ARITHMETIC, 1.5)
             if any(isinstance(each, ast.For | ast.While) for each in site.ancestors):
                 yield between(site, target, value, "=", "+=", 3)
+                if site.kind(target) in ("set", "vector"):
+                    yield between(site, target, value, "=", "|=", 3.5)
 
 
 def between(

@@ -51,6 +51,11 @@ _SIBLINGS = [
     ("triu tril", 4),
     ("plot scatter", 2.5),
     ("size shape ndim", 4),
+    ("dot outer", 2.5),
+    ("pdf logpdf", 2),
+    ("log log2 log10 exp", 3.5),
+    ("degrees radians", 2),
+    ("sin cos", 3),
 ]
 _OPTIONS = {
     "choice": ["replace=False"],
@@ -58,6 +63,8 @@ _OPTIONS = {
     "sorted": ["reverse=True"],
     "std": ["ddof=1"],
     "var": ["ddof=1"],
+    "cov": ["bias=True"],
+    "solve_triangular": ["lower=True"],
 }
 _KEYWORD_FOR = {"scatter": "c=", "scatterplot": "hue="}  # how each takes one more variable
 _REDUCTIONS = ("sum", "mean", "min", "max")

@@ -108,7 +108,7 @@ def never_collected(site: Site) -> Iterator[Change]:
 
 def stray_statement(site: Site) -> Iterator[Change]:
     node, block = site.node, _siblings(site)
-    if not isinstance(node, ast.stmt) or len(block) < 2 or site.code.indent_of(node).strip():
+    if not isinstance(node, ast.stmt) or len(block) < 2 or not site.code.starts_its_line(node):
         return
     if hasattr(node, "body") and not (isinstance(node, ast.If) and len(node.body) == 1):
         return
@@ -133,7 +133,7 @@ def stray_statement(site: Site) -> Iterator[Change]:
 
 def wrong_indentation(site: Site) -> Iterator[Change]:
     node, block = site.node, _siblings(site)
-    if not isinstance(node, ast.stmt) or not block or site.code.indent_of(node).strip():
+    if not isinstance(node, ast.stmt) or not block or not site.code.starts_its_line(node):
         return
     cost = 1.5 if isinstance(node, _EXITS) else 2.5
     place = block.index(node)
