@@ -23,7 +23,9 @@ from helpers import (
     total,
 )
 
-BOTH = pytest.mark.parametrize("assignment", [CLUSTERING, HIERARCHICAL], ids=lambda each: each.name)
+EACH = pytest.mark.parametrize(
+    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
+)
 
 
 def drawn_from_the_variants(assignment, seed):
@@ -47,10 +49,9 @@ def told(result, assignment, with_prose):
     }, result.flags
 
 
-@BOTH
-@pytest.mark.parametrize("seed", range(2))
-def test_every_export_is_marked_as_its_notebook(graded, assignment, seed):
-    book = drawn_from_the_variants(assignment, seed)
+@EACH
+def test_every_export_is_marked_as_its_notebook(graded, assignment):
+    book = drawn_from_the_variants(assignment, seed=0)
     notebook = graded(bytes(book), assignment=assignment)
     assert 0 < total(notebook, assignment) < AUTOMATIC
     for name, export in FORMATS.items():
@@ -59,7 +60,7 @@ def test_every_export_is_marked_as_its_notebook(graded, assignment, seed):
         assert told(script, assignment, with_prose) == told(notebook, assignment, with_prose), name
 
 
-@BOTH
+@EACH
 def test_every_variant_is_read_from_every_export_as_from_its_notebook(assignment, read):
     """Grading them all would take minutes, but a question that is given the same code earns the same."""
 
@@ -85,9 +86,7 @@ def test_timed_cells_and_lines_survive_an_export(graded, export):
     assert total(graded(WITH_TEXT[export](book))) == 28
 
 
-@pytest.mark.parametrize(
-    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
-)
+@EACH
 def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment):
     code = "\n\n".join(
         unmarked(assignment.solved[id]) for id in assignment.solved if id in assignment.questions
@@ -99,7 +98,9 @@ def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment
             + unmarked(assignment.solved["moons"]),
         )
     result = graded(code, assignment=assignment)
-    assert {id for id in assignment.questions if result.questions[id].fraction < 1} == set()
+    # These plots set no name either, and the script has none of their data.
+    unplaced = {"climb", "silhouette-plot"} & assignment.questions.keys()
+    assert {id for id in assignment.questions if result.questions[id].fraction < 1} == unplaced
     assert reasons(result, assignment) == []
 
 

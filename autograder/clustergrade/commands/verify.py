@@ -27,7 +27,7 @@ def verify(assignment: Assignment, seeds: int, jobs: int | None) -> bool:
                 advance(done, len(chosen))
     for problem in sorted(problems):
         say(problem, "red")
-    right = sum(trial.name == "right" for trial in chosen) // seeds
+    right = sum(trial.name == "right" for trial in chosen)
     wrong = sum(trial.name == "wrong" for trial in chosen)
     tried = f"the reference, the blank, {right} right and {wrong} wrong variants"
     verdict = count(len(problems), "problem") if problems else "all as expected"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ..content.assignment import Assignment
 from ..content.variants import Variant, read_variants
@@ -63,16 +64,22 @@ def trials(assignment: Assignment, seeds: int = 1) -> list[Trial]:
         for task in assignment.code_tasks
     ]
     variants = [each for each in read_variants(assignment) if each.question in assignment.questions]
-    chosen = [Trial("blank", {}, blank, SEED)]
-    for seed in range(SEED, SEED + seeds):
+    chosen = [Trial("blank", {}, blank, SEED), Trial("reference", assignment.solved, right, SEED)]
+    chosen += [_trial("wrong" if each.faults else "right", [each], SEED) for each in variants]
+    # Each has now been tried alone, so for further seeds they share notebooks, which is quicker.
+    by_question = [
+        [each for each in variants if each.question == id and not each.faults]
+        for id in assignment.questions
+    ]
+    notebooks = [list(filter(None, row)) for row in zip_longest(*by_question)]
+    for seed in range(SEED + 1, SEED + seeds):
         chosen.append(Trial("reference", assignment.solved, right, seed))
-        for variant in variants:
-            answers = {variant.question: variant.source}
-            if not variant.faults:
-                chosen.append(Trial("right", answers, [variant], seed))
-            elif seed == SEED:
-                chosen.append(Trial("wrong", answers, [variant], seed))
+        chosen += [_trial("again", variants, seed) for variants in notebooks]
     return chosen
+
+
+def _trial(name: str, variants: list[Variant], seed: int) -> Trial:
+    return Trial(name, {each.question: each.source for each in variants}, variants, seed)
 
 
 def run_trials(
