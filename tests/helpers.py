@@ -167,7 +167,7 @@ class CourseFolder:
 
     def rebuild(self):
         """`build` without starting Python again."""
-        build(*self.opened)
+        build(*self.opened, self.sandbox)
 
     def history(self, student=None):
         """The rows of `history -o`."""

@@ -70,6 +70,10 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment, such 
 AnyName = Annotated[
     str | None, typer.Argument(metavar="[NAME]", help="The assignment; by default, all.")
 ]
+Worksheets = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[NAME]...", help="The worksheets; by default, all that are shipped."),
+]
 CourseFolder = Annotated[Path, typer.Option("--course", metavar="DIR", help="The nbgrader course.")]
 Jobs = Annotated[
     int | None,
@@ -105,20 +109,18 @@ def _options(
 
 
 @app.command()
-def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-course")) -> None:
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo-course"),
+    names: Worksheets = None,
+) -> None:
     """Take a made-up class from release to feedback."""
-    demo_command.demo(folder)
+    demo_command.demo(folder, names or None)
 
 
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[NAME]...", help="The worksheets; by default, all that are shipped."
-        ),
-    ] = None,
+    names: Worksheets = None,
     empty: Annotated[
         bool, typer.Option("--empty", help="Add none of them, as you will write your own.")
     ] = False,

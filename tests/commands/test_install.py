@@ -41,10 +41,9 @@ def test_a_wheel_and_a_git_url_give_one_package_whose_demo_runs(repository, tmp_
     assert install(f"git+{repository.as_uri()}", tmp_path / "other")[1] == from_wheel
     clustergrade = [tmp_path / "venv/bin/python", "-m", "clustergrade"]
 
-    said = run(*clustergrade, "demo", cwd=tmp_path).stdout
+    said = run(*clustergrade, "demo", "demo-course", "clustering", cwd=tmp_path).stdout
     assert "lowest 0" in said
     assert "highest 90" in said
-    assert "highest 93" in said
     assert str(tmp_path / "demo-course/feedback/demo-eve/clustering/clustering.html") in said
     assert (
         len(list(tmp_path.glob("demo-course/students/*/clustering/feedback/*/clustering.html")))

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from clustergrade.commands.demo import sample_class
 from clustergrade.content.assignment import SHIPPED
 from clustergrade.content.notebooks import template, to_bytes
 from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION, Book, reasons, solved, total
@@ -132,3 +133,8 @@ def test_validate_passes_the_solved_notebook_and_fails_the_blank(built):
     assert "Success!" in built.nbgrader("validate", "source/clustering/clustering.ipynb").stdout
     blank = built.nbgrader("validate", "release/clustering/clustering.ipynb").stdout
     assert "VALIDATION FAILED ON 23 CELL(S)" in blank
+
+
+def test_the_demo_class_names_real_variants_and_no_two_hand_in_the_same(assignment):
+    notebooks = sample_class(assignment)
+    assert len(set(notebooks.values())) == len(notebooks) >= 5

@@ -6,7 +6,17 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from helpers import CLUSTERING, HIERARCHICAL, LATER, SOLVED, VARIANTS, Book, run
+from helpers import (
+    CLUSTERING,
+    HIERARCHICAL,
+    LATER,
+    MIXTURES,
+    SOLVED,
+    VALIDATION,
+    VARIANTS,
+    Book,
+    run,
+)
 
 ORIGINAL = VARIANTS["kmeans", "plain-python"]
 DISGUISED = re.sub(r"\b(labels|centroids|points|members)\b", r"my_\1", ORIGINAL).replace(
@@ -73,7 +83,9 @@ def test_the_report(course, page):
     assert requests == [report.as_uri()]
 
 
-@pytest.mark.parametrize("assignment", [CLUSTERING, HIERARCHICAL], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
+)
 def test_each_written_reason_has_a_rubric_that_adds_up(assignment):
     rubrics = {
         id: sum(item.points for item in rubric.items) for id, rubric in assignment.rubrics.items()

@@ -32,14 +32,14 @@ from .terminal import command_line, say, show
 _MARKER = ".clustergrade-demo"
 
 
-def demo(folder: Path) -> None:
+def demo(folder: Path, names: list[str] | None = None) -> None:
     # The made-up students' code is our own, so it may run where there is no isolation.
     with Sandbox(isolate=None, secrets=[folder]) as sandbox:
-        _demo(folder, sandbox)
+        _demo(folder, names, sandbox)
 
 
-def _demo(folder: Path, sandbox: Sandbox) -> None:
-    course = new_course(folder)
+def _demo(folder: Path, names: list[str] | None, sandbox: Sandbox) -> None:
+    course = new_course(folder, names)
     assignments = chosen_assignments(None, course.root)
     for assignment in assignments:
         doing = "releasing, handing in and collecting through nbgrader's exchange"
@@ -63,7 +63,7 @@ def _grade(folder: Path, name: str, sandbox: Sandbox) -> None:
     grade(folder, name, sandbox, force=False, started=time.monotonic())
 
 
-def new_course(folder: Path) -> Course:
+def new_course(folder: Path, names: list[str] | None = None) -> Course:
     """Make a course in `folder`, which must be new, empty or an earlier demo's."""
     if (folder / _MARKER).exists():
         for path in folder.iterdir():
@@ -76,7 +76,7 @@ def new_course(folder: Path) -> Course:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).write_text("The next `clustergrade demo` here replaces this folder.\n")
     write_edition(folder, "")  # the made-up students typed their answers for this one
-    init(folder)
+    init(folder, names)
     return Course.open(folder)
 
 
