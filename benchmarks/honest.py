@@ -31,6 +31,7 @@ def independent_answers(assignment: Assignment) -> dict[str, list[str]]:
     return {
         task.id: [source for question, source in found if question == task.id]
         for task in assignment.code_tasks
+        if any(question == task.id for question, _ in found)
     }
 
 

@@ -138,7 +138,7 @@ def choose_eps(X: np.ndarray) -> float:
 
 
 def moons(X: np.ndarray, truth: np.ndarray) -> tuple[list[float], list[float]]:
-    fits = [KMeans(2).fit_predict(X), DBSCAN(eps=0.2, min_samples=5).fit_predict(X)]
+    fits = [KMeans(2, n_init=3).fit_predict(X), DBSCAN(eps=0.2, min_samples=5).fit_predict(X)]
     moon_silhouettes = [silhouette_score(X, found) for found in fits]
     moon_aris = [adjusted_rand_score(truth, found) for found in fits]
     return moon_silhouettes, moon_aris

@@ -93,7 +93,7 @@ def test_answers_are_marked_on_the_typed_ids_numbers(sheet, marked, question, so
     result = marked('" Ann"', {question: source})
     assert verdict(result.questions[question]) == expected
     assert result.typed_id == ("student-id", "ann")
-    (shown,) = result.questions[question].outcomes[0].exhibits.tables
+    (shown,) = result.questions[question].exhibits.tables  # once, however many checks show it
     assert shown.rows == [list(map(str, sample_for("ann")))]
     self_checked = marked('"ann"', {question: source}, replace(sheet, checks="selfchecks"))
     assert [self_checked.questions[id].fraction for id in ("student-id", question)] == [1, 1]

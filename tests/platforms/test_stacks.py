@@ -1,6 +1,7 @@
 """A student works by hand on numbers from their own Python, and is marked on the grader's."""
 
 import json
+import sys
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,7 @@ from clustergrade.content.labkit import released_kit
 from clustergrade.core.files import write_folder
 from clustergrade.kit.personal import distances_for, tree_for
 from clustergrade.kit.runtime import editions
-from helpers import HIERARCHICAL
+from helpers import HIERARCHICAL, run
 
 EDITION = "0f3a"
 ACCENTED = [
@@ -64,3 +65,29 @@ def test_a_python_that_is_too_old_is_told_so_in_one_line(folder, python):
     assert "Traceback" not in said
     [line] = said.splitlines()
     assert "Python 3.10" in line
+
+
+LATER_SHEETS = """
+import inspect, json, numpy as np
+from labkit.lab import mixture_data, validation_data
+def flat(drawn):
+    parts = drawn if isinstance(drawn, tuple) else [drawn]
+    return [np.ravel(part).tolist() for part in parts]
+draws = [
+    each
+    for module in (mixture_data, validation_data)
+    for each in vars(module).values()
+    if inspect.isfunction(each) and list(inspect.signature(each).parameters) == ["student_id"]
+]
+print(json.dumps([[draw.__name__, flat(draw(f"s{n}"))] for draw in draws for n in range(30)]))
+"""
+
+
+@pytest.mark.parametrize("name", ["old", "newest"])
+def test_the_later_worksheets_draw_the_same_data_too(name, folder, python):
+    theirs, ours = (
+        json.loads(run(each, "-c", LATER_SHEETS, cwd=folder).stdout)
+        for each in (python(name), sys.executable)
+    )
+    assert len(ours) >= 300
+    assert [one[0] for one, other in zip(theirs, ours, strict=True) if one != other] == []

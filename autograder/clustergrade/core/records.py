@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
+from ..kit.pictures import Exhibits
 from ..kit.runtime.questions import Outcome, fraction
 from .flags import Flag
 
@@ -118,6 +119,14 @@ class QuestionResult:
     def edits(self) -> list[Edit]:
         """Each edit once, though one in a helper may mend several functions."""
         return list(dict.fromkeys(edit for mend in self.mends for edit in mend.edits))
+
+    @property
+    def exhibits(self) -> Exhibits:
+        """Each once, though several checks may show the same."""
+        shown = Exhibits()
+        for each in filter(None, (outcome.exhibits for outcome in self.outcomes)):
+            shown.add(*each.tables, *each.pictures)
+        return shown
 
     @property
     def blank(self) -> bool:

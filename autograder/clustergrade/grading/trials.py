@@ -67,11 +67,14 @@ def trials(assignment: Assignment, seeds: int = 1) -> list[Trial]:
     chosen = [Trial("blank", {}, blank, SEED), Trial("reference", assignment.solved, right, SEED)]
     chosen += [_trial("wrong" if each.faults else "right", [each], SEED) for each in variants]
     # Each has now been tried alone, so for further seeds they share notebooks, which is quicker.
-    by_question = [
-        [each for each in variants if each.question == id and not each.faults]
-        for id in assignment.questions
-    ]
-    notebooks = [list(filter(None, row)) for row in zip_longest(*by_question)]
+    by_question = {
+        task: [each for each in variants if each.question == task.id and not each.faults]
+        for task in assignment.code_tasks
+    }
+    # A question with no points, such as the student's id, may change what the others should be.
+    notebooks = [[each] for task, own in by_question.items() if not task.points for each in own]
+    rows = zip_longest(*(own for task, own in by_question.items() if task.points))
+    notebooks += [list(filter(None, row)) for row in rows]
     for seed in range(SEED + 1, SEED + seeds):
         chosen.append(Trial("reference", assignment.solved, right, seed))
         chosen += [_trial("again", variants, seed) for variants in notebooks]

@@ -73,3 +73,13 @@ class Exhibits:
 
     tables: list[Table] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+
+    def add(self, *exhibits: Table | Picture) -> None:
+        """Add each that is not here already."""
+        for exhibit in exhibits:
+            if exhibit in [*self.tables, *self.pictures]:
+                continue
+            if isinstance(exhibit, Table):
+                self.tables.append(exhibit)
+            else:
+                self.pictures.append(exhibit)

@@ -249,12 +249,7 @@ class Student:
     def show(self, exhibit: Table | Picture) -> None:
         """Put a table or a picture beside this question, for the student and for the marker."""
         self.exhibits = self.exhibits or Exhibits()
-        if exhibit in [*self.exhibits.tables, *self.exhibits.pictures]:
-            return
-        if isinstance(exhibit, Table):
-            self.exhibits.tables.append(exhibit)
-        else:
-            self.exhibits.pictures.append(exhibit)
+        self.exhibits.add(exhibit)
 
     def printed(self, question: str) -> str:
         """The text saved under a question's cells when the student last ran them. It is unproven."""
