@@ -111,6 +111,16 @@ def test_one_answer_alone_is_a_lead_only_if_hardly_a_line_differs(honest):
         assert found(pair + honest[2:]) == leads
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_huge_answer_is_compared_like_any_other(honest):
+    rng = random.Random(0)
+    essay = " ".join(f"w{rng.randrange(999)}" for _ in range(10_000))
+    table = f"D = np.array({list(range(5000))})"
+    for answer in ({"linkage-why": essay}, {"kmeans": table}):
+        [(_, named)] = found([honest[0] | answer, honest[1] | answer, *honest[2:]])
+        assert named == [0, 1]
+
+
 def test_honest_scripts_are_not_paired_on_what_was_given(read):
     rng = random.Random(0)
     students, _ = honest_class(independent_answers(HIERARCHICAL), [], 6, rng)

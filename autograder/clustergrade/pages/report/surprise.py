@@ -30,6 +30,9 @@ LEEWAY = 15
 ODDS = 10_000
 # How much each member of a small group with one answer counts towards making that answer usual.
 RING_VOICE = 0.05
+# Each piece of an answer is compared with every other, and this many are evidence enough.
+MOST_PIECES = 300
+_MOST_BITS = 100  # for one piece, or the chance of a huge line would be rounded to 0
 
 
 def _largest_ring(students: int) -> int:
@@ -55,7 +58,7 @@ def _bits(has: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     together = (has.T * voices) @ has
     writers = together.diagonal()
     # One made-up writer stands for the students who are not in this class.
-    unseen = 2.0 ** (-sizes / TOKENS_A_BIT)
+    unseen = 2.0 ** -np.minimum(sizes / TOKENS_A_BIT, _MOST_BITS)
     alone = (writers + unseen) / (voices.sum() + 1)
     given = (together + unseen[:, None]) / (writers + 1)
     rank = np.argsort(np.argsort(-writers, kind="stable"))
@@ -66,9 +69,10 @@ def _bits(has: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 def _bits_of_each(sizes: csr_array) -> csr_array:
     """Return a matrix like `sizes`, of shape (students, pieces), with the surprise of each piece."""
     has = sizes.sign().astype(np.float32).tocsc()
-    bits = sizes.astype(np.float32)
+    bits = 0 * sizes.astype(np.float32)
     known: dict[bytes, np.ndarray] = {}  # a class writes many answers more than once
     for start, end in zip(sizes.indptr, sizes.indptr[1:], strict=False):
+        end = min(end, start + MOST_PIECES)
         pieces = sizes.indices[start:end]
         if (key := pieces.tobytes()) not in known:
             known[key] = _bits(has[:, pieces].toarray(), sizes.data[start:end])
