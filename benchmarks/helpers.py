@@ -24,6 +24,7 @@ from .classes import draw_class
 TIMED_CHECK = """
 import sys, time, labkit, matplotlib
 matplotlib.use("agg")
+display = print
 def check(id):
     started = time.monotonic()
     labkit.check(id)

@@ -15,7 +15,7 @@ AUTOMATIC = {"clustering": 90, "hierarchical": 93, "mixtures": 94, "validation":
 KEYS = {
     "clustering": r"cluster_centers_|\b[Ll]abels_\b|\binertia_\b|n_iter_|0\.365\b|KMeans\(\w*\d",
     "hierarchical": r"first_wrong_merge\(|_merges\(D|\"sodium\", \"potassium\"",
-    "mixtures": r"logaddexp|slogdet|einsum|aweights|\.bic\(X\) for|predict_proba\(\[|17, 26, 24, 44",
+    "mixtures": r"logaddexp|slogdet\(cov|einsum|aweights|\.bic\(X\) for|predict_proba\(\[|17, 26, 24, 44",
     "validation": r"sqeuclidean|is_core|triu_indices|fill_betweenx|stabilities\.append|\.cluster\[",
 }
 

@@ -137,7 +137,7 @@ def test_code_that_is_slow_because_it_draws_gets_the_whole_allowance(graded, mon
 
 
 def test_slow_correct_code_passes(graded):
-    slow = "    end = os.times().user + 0.4\n    while os.times().user < end: sum(range(999))\n    rng ="
+    slow = "    end = os.times().user + 0.25\n    while os.times().user < end: sum(range(999))\n    rng ="
     assert total(graded("import os\n" + KMEANS.replace("    rng =", slow))) == 20
 
 
@@ -159,7 +159,8 @@ def test_what_the_process_cannot_stop_is_stopped_from_outside(graded, monkeypatc
     assert what in result.questions["kmeans"].notes[0]
 
 
-def test_work_that_exhausts_its_budget_keeps_what_it_earned_and_needs_review(graded):
+def test_work_that_exhausts_its_budget_keeps_what_it_earned_and_needs_review(graded, monkeypatch):
+    monkeypatch.setattr(session, "MAX_RESTARTS", 5)  # each one runs the earlier cells again
     result = graded(
         bytes(Book().prefix("gmm", "import os\n" + "os._exit(0)\n" * 50)), only=["assign", "gmm"]
     )

@@ -110,7 +110,7 @@ def m_by_hand(x: Array, R: Array) -> None:
 
 
 @declare.own(limit_numbers, show=table_of("points", "weights", "means"))
-def limit(x: Array, _weights: Array, means: Array) -> None:
+def limit_by_hand(x: Array, _weights: Array, means: Array) -> None:
     new_weights, new_means = reference.limit(x, means)
     told = "You gave the heavier component a point that is nearer the other. Which term wins?"
     with_the_border_moved = reference.limit(x, means - 1)

@@ -94,7 +94,7 @@ def own_bic(X: np.ndarray, k: int, kind: str) -> None:
 
 
 @declare.own(fish_catch)
-def fish(lengths: np.ndarray, new_length: float) -> None:
+def share_and_chance(lengths: np.ndarray, new_length: float) -> None:
     def answer(variable: str, key: float, slip: WrongAnswer, hint: str) -> None:
         old = WrongAnswer(1 - key, "other-component", "That is for the old fish. See `means_`.")
         accept, slips = as_percentages(key, 0.008), [slip, old]
