@@ -16,7 +16,7 @@ BIN := .venv/bin
 	touch $@
 
 demo: .venv/ready
-	$(BIN)/clustergrade demo
+	$(BIN)/clustergrade demo demo-course clustering
 
 # The files are taken in order, since by default the slowest, which have few tests, would come last.
 test: .venv/browser
