@@ -13,6 +13,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from nbgrader.api import Gradebook
 
 from clustergrade.commands.batch import open_writer
@@ -32,6 +33,8 @@ HIERARCHICAL = Assignment(SHIPPED, "hierarchical")
 CLUSTERING = Assignment(SHIPPED, "clustering")
 MIXTURES = Assignment(SHIPPED, "mixtures")
 VALIDATION = Assignment(SHIPPED, "validation")
+WORKSHEETS = [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION]
+each_worksheet = pytest.mark.parametrize("assignment", WORKSHEETS, ids=lambda each: each.name)
 SOLVED = solutions(CLUSTERING.worksheet, CLUSTERING.reference)
 VARIANTS = {(each.question, each.name): each.source for each in read_variants(CLUSTERING)}
 KMEANS = "import numpy as np\n" + SOLVED["kmeans"]

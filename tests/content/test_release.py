@@ -9,7 +9,17 @@ import pytest
 from clustergrade.commands.demo import sample_class
 from clustergrade.content.assignment import SHIPPED
 from clustergrade.content.notebooks import template, to_bytes
-from helpers import CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION, Book, reasons, solved, total
+from helpers import (
+    CLUSTERING,
+    HIERARCHICAL,
+    MIXTURES,
+    VALIDATION,
+    WORKSHEETS,
+    Book,
+    reasons,
+    solved,
+    total,
+)
 
 AUTOMATIC = {"clustering": 90, "hierarchical": 93, "mixtures": 94, "validation": 93}
 KEYS = {
@@ -20,9 +30,7 @@ KEYS = {
 }
 
 
-@pytest.fixture(
-    scope="module", params=[CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=AUTOMATIC
-)
+@pytest.fixture(scope="module", params=WORKSHEETS, ids=AUTOMATIC)
 def assignment(request):
     return request.param
 

@@ -14,17 +14,12 @@ from helpers import (
     CLUSTERING,
     HIERARCHICAL,
     KMEANS,
-    MIXTURES,
     SOLVED,
-    VALIDATION,
     VARIANTS,
     Book,
+    each_worksheet,
     reasons,
     total,
-)
-
-EACH = pytest.mark.parametrize(
-    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
 )
 
 
@@ -49,7 +44,7 @@ def told(result, assignment, with_prose):
     }, result.flags
 
 
-@EACH
+@each_worksheet
 def test_every_export_is_marked_as_its_notebook(graded, assignment):
     book = drawn_from_the_variants(assignment, seed=0)
     notebook = graded(bytes(book), assignment=assignment)
@@ -60,7 +55,7 @@ def test_every_export_is_marked_as_its_notebook(graded, assignment):
         assert told(script, assignment, with_prose) == told(notebook, assignment, with_prose), name
 
 
-@EACH
+@each_worksheet
 def test_every_variant_is_read_from_every_export_as_from_its_notebook(assignment, read):
     """Grading them all would take minutes, but a question that is given the same code earns the same."""
 
@@ -86,7 +81,7 @@ def test_timed_cells_and_lines_survive_an_export(graded, export):
     assert total(graded(WITH_TEXT[export](book))) == 28
 
 
-@EACH
+@each_worksheet
 def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment):
     code = "\n\n".join(
         unmarked(assignment.solved[id]) for id in assignment.solved if id in assignment.questions

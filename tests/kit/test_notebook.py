@@ -16,11 +16,10 @@ from editor import STUDENT_PYTHON, Editor
 from helpers import (
     CLUSTERING,
     HIERARCHICAL,
-    MIXTURES,
     SOLVED,
-    VALIDATION,
     VARIANTS,
     Book,
+    each_worksheet,
     run,
     solved,
 )
@@ -54,9 +53,7 @@ def summary_of(replies, book):
     return replies[book.cells[-1]["id"]].text
 
 
-@pytest.mark.parametrize(
-    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
-)
+@each_worksheet
 def test_one_file_runs_to_the_end_blank_and_then_solved(one_file, tmp_path, assignment):
     book, count = one_file(assignment, {}), len(assignment.questions)
     with Editor(book, tmp_path, "colab") as editor:

@@ -3,18 +3,14 @@
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from helpers import (
-    CLUSTERING,
-    HIERARCHICAL,
     LATER,
-    MIXTURES,
     SOLVED,
-    VALIDATION,
     VARIANTS,
     Book,
+    each_worksheet,
     run,
 )
 
@@ -83,9 +79,7 @@ def test_the_report(course, page):
     assert requests == [report.as_uri()]
 
 
-@pytest.mark.parametrize(
-    "assignment", [CLUSTERING, HIERARCHICAL, MIXTURES, VALIDATION], ids=lambda each: each.name
-)
+@each_worksheet
 def test_each_written_reason_has_a_rubric_that_adds_up(assignment):
     rubrics = {
         id: sum(item.points for item in rubric.items) for id, rubric in assignment.rubrics.items()

@@ -13,23 +13,10 @@ from clustergrade.kit.declare import WrongAnswer
 from clustergrade.kit.expect import array_of
 from clustergrade.kit.lab.mixture_data import e_step_numbers, limit_numbers, m_step_numbers
 from clustergrade.kit.pictures import Table
-from clustergrade.kit.plain import as_array
 from reference import mixtures as reference
 
 declare.student_id("student-id")
 answer = partial(declare.answer, within=0.01, part_marks=True)
-
-
-def as_percentages(key: Array | float, within: float = 0.01) -> Callable[[Student, Any], bool]:
-    """An `accept` for shares that are right, and are given out of 100."""
-
-    def accept(_student: Student, given: Any) -> bool:
-        numbers = as_array(given)
-        if numbers is None or numbers.size != np.size(key):
-            return False
-        return np.allclose(numbers.ravel() / 100, key, rtol=0, atol=within)
-
-    return accept
 
 
 def table_of(*names: str) -> Callable[..., Table]:
@@ -58,7 +45,7 @@ def e_step_slips(x: Array, weights: Array, means: Array, variances: Array) -> li
 def e_by_hand(*numbers: Array) -> None:
     hint = "Work out both claims on that point, and divide the first by their sum."
     key, slips = reference.e_by_hand(*numbers), e_step_slips(*numbers)
-    answer("e-by-hand", "first_shares", key, mistakes=slips, accept=as_percentages(key), hint=hint)
+    answer("e-by-hand", "first_shares", key, mistakes=slips, or_percent=True, hint=hint)
 
 
 def pair(question: str, variable: str, key: Array, *slips: WrongAnswer, **options: Any) -> None:
@@ -70,7 +57,7 @@ def pair(question: str, variable: str, key: Array, *slips: WrongAnswer, **option
 def weights_from(question: str, variable: str, key: Array, n: int, *slips: WrongAnswer) -> None:
     counts = WrongAnswer(n * key, "counts-for-weights", "The weights must add up to 1.", 0.5)
     hint = "A new weight is the sum of the component's responsibilities, divided by n."
-    pair(question, variable, key, counts, *slips, accept=as_percentages(key), hint=hint)
+    pair(question, variable, key, counts, *slips, or_percent=True, hint=hint)
 
 
 def variance_slips(x: Array, R: Array) -> list[WrongAnswer]:

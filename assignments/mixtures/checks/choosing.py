@@ -21,8 +21,6 @@ from clustergrade.kit.lab.mixture_data import (
 from clustergrade.kit.personal import Dice
 from reference import mixtures as reference
 
-from .by_hand import as_percentages
-
 IRIS = load_iris().data
 # With one or two components every run ends alike. With more there are many optima, and a component
 # may collapse, so those BICs need only be plausible.
@@ -97,9 +95,9 @@ def own_bic(X: np.ndarray, k: int, kind: str) -> None:
 def share_and_chance(lengths: np.ndarray, new_length: float) -> None:
     def answer(variable: str, key: float, slip: WrongAnswer, hint: str) -> None:
         old = WrongAnswer(1 - key, "other-component", "That is for the old fish. See `means_`.")
-        accept, slips = as_percentages(key, 0.008), [slip, old]
+        slips = [slip, old]
         declare.answer(
-            "fish", variable, key, within=0.008, accept=accept, mistakes=slips, hint=hint
+            "fish", variable, key, within=0.008, or_percent=True, mistakes=slips, hint=hint
         )
 
     model = fish_model(lengths)

@@ -95,8 +95,7 @@ def matches_labels(a: np.ndarray, b: np.ndarray) -> float:
 
 
 def _of_labels(mistake: Mistake) -> Mistake:
-    named = mistake.diagnosis()
-    return Mistake(lambda a, b: mistake.function(contingency_matrix(a, b)), named.fault, named.hint)
+    return mistake.made_by(lambda a, b: mistake.function(contingency_matrix(a, b)), credit=0)
 
 
 MISTAKES = [replace(_of_labels(each), credit=0.3) for each in WRONG]

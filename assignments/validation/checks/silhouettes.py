@@ -115,12 +115,6 @@ def with_twins(rng: np.random.Generator) -> Iterator[Inputs]:
     yield rng.permutation(12).reshape(6, 2)[rows], rows % 3
 
 
-def _in_step(step: str, mistake: Mistake) -> Mistake:
-    named = mistake.diagnosis()
-    changed: dict[str, Any] = {step: mistake.function}
-    return Mistake(partial(worked, **changed), named.fault, named.hint, 0.4)
-
-
 def divides_by_b(X: np.ndarray, labels: np.ndarray) -> list[float]:
     """Divide by the greater of a and b. For a badly placed point, that is a."""
     return worked(X, labels, s=lambda a, b: 1 - a / b)
@@ -136,9 +130,10 @@ def returns_the_mean(X: np.ndarray, labels: np.ndarray) -> Any:
     return np.mean(worked(X, labels))
 
 
-STEPS = {"a": WRONG_A, "b": WRONG_B, "s": WRONG_S}
 MISTAKES = [
-    *(_in_step(step, each) for step, mistakes in STEPS.items() for each in mistakes),
+    *(each.made_by(partial(worked, a=each.function), 0.4) for each in WRONG_A),
+    *(each.made_by(partial(worked, b=each.function), 0.4) for each in WRONG_B),
+    *(each.made_by(partial(worked, s=each.function), 0.4) for each in WRONG_S),
     *(Mistake(way, credit=0.4) for way in (divides_by_b, squared_distances)),
     Mistake(returns_the_mean, credit=0.5),
 ]

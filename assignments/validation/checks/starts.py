@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from clustergrade.kit import Student, declare, freedoms
+from clustergrade.kit import declare, freedoms
 from clustergrade.kit.declare import Mistake
 from clustergrade.kit.lab.validation_data import six_points_for
 from clustergrade.kit.pictures import table_of
-from clustergrade.kit.plain import as_array
 from reference import validation as reference
 
 Starts = Iterator[tuple[np.ndarray, float]]
@@ -75,13 +74,9 @@ def next_centre(points: pd.DataFrame) -> None:
     key, D = reference.plus_plus_by_hand(points), cdist(points[2:], points[:2])
     weights = [mistake.on(D) for mistake in WRONG_WEIGHTS]
     mistakes = [replace(each, value=each.value / each.value.sum()) for each in weights]
-
-    def are_percentages(_student: Student, given: Any) -> bool:
-        return np.allclose(np.ravel(np.asarray(as_array(given))), 100 * key, rtol=0, atol=0.51)
-
     hint = "Find each point's squared distance to the nearer of A and B, and divide by their total."
     ask = partial(declare.answer, within=0.0051, part_marks=True, tell_shape=True)
-    ask("plus-plus-by-hand", "chances", key, mistakes=mistakes, accept=are_percentages, hint=hint)
+    ask("plus-plus-by-hand", "chances", key, mistakes=mistakes, or_percent=True, hint=hint)
 
 
 def starts(
@@ -160,13 +155,8 @@ def wrong_distance(k: int, X: np.ndarray) -> Starts:
     return starts(k, X, metric="cityblock")
 
 
-def _of_whole_starts(mistake: Mistake) -> Mistake:
-    named = mistake.diagnosis()
-    return Mistake(partial(starts, weights=mistake.function), named.fault, named.hint, named.credit)
-
-
 MISTAKES = [
-    *map(_of_whole_starts, WRONG_WEIGHTS),
+    *(each.made_by(partial(starts, weights=each.function)) for each in WRONG_WEIGHTS),
     Mistake(fixed_first, credit=0.5),
     *(Mistake(way, credit=0.6) for way in (never_the_last_row, best_of_several, drops_repeats)),
 ]

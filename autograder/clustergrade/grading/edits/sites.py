@@ -239,6 +239,11 @@ class Site:
     def replaces(self, node: ast.AST, text: str, slip: Slip, cost: float) -> Change:
         return self.splice(*self._span(node), text, slip, cost)
 
+    def inserts_above(self, statement: ast.stmt, line: str, slip: Slip, cost: float) -> Change:
+        indent = self.code.indent_of(statement)
+        start = self.code.offset(statement.lineno) + len(indent)
+        return self.splice(start, start, f"{line}\n{indent}", slip, cost)
+
     def swaps(self, first: ast.AST, second: ast.AST, slip: Slip, cost: float) -> Change:
         (start, gap_start), (gap_end, end) = self._span(first), self._span(second)
         gap = self.code.definition.source[gap_start:gap_end]

@@ -44,6 +44,11 @@ class Mistake:
             )
         return _diagnosis(self.fault or name.strip("_").replace("_", "-"), hint, self.credit)
 
+    def made_by(self, function: Function, credit: float | None = None) -> "Mistake":
+        """The same mistake, with its name and hint, as another function makes it."""
+        named = self.diagnosis()
+        return Mistake(function, named.fault, named.hint, self.credit if credit is None else credit)
+
     def on(self, *arguments: Any) -> WrongAnswer:
         """The same mistake for a typed answer, which is worked out from these numbers."""
         named = self.diagnosis()

@@ -38,6 +38,7 @@ def answer(
     within: float | None = None,
     up_to: Callable[[Any], Any] | None = None,
     also_right: Sequence[Any] = (),
+    or_percent: bool = False,
     accept: Callable[[Student, Any], bool] | None = None,
     part_marks: bool = False,
     tell_shape: bool = False,
@@ -78,6 +79,9 @@ def answer(
     def check(student: Student) -> None:
         given = read(student, **reading)
         if any(matches(given, right) for right in (key, *also_right)):
+            return
+        percentages = in_order(given) if or_percent else None
+        if percentages is not None and matches(percentages / 100, key):
             return
         if accept and accept(student, given):
             return

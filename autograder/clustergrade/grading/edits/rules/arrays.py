@@ -94,10 +94,8 @@ def argument_used_as_it_came(site: Site) -> Iterator[Change]:
             if any(getattr(each, "id", "") == name for each in ast.walk(statement))
         ]
         if uses and site.code.kinds.get(name) in COLLECTIONS:
-            indent = site.code.indent_of(uses[0])
-            start = site.code.offset(uses[0].lineno) + len(indent)
             for method, slip in [("copy()", Slip.MISSING_COPY), ("astype(float)", Slip.WRONG_TYPE)]:
-                yield site.splice(start, start, f"{name} = {name}.{method}\n{indent}", slip, 5.5)
+                yield site.inserts_above(uses[0], f"{name} = {name}.{method}", slip, 5.5)
 
 
 def wrong_axis(site: Site) -> Iterator[Change]:

@@ -68,9 +68,7 @@ def undefined_name(site: Site) -> Iterator[Change]:
         yield site.becomes(f"{site.numpy}.{name}", Slip.MISSING_IMPORT, 2)
     if name in sys.stdlib_module_names:
         statement = [each for each in site.ancestors if isinstance(each, ast.stmt)][-1]
-        indent = site.code.indent_of(statement)
-        start = site.code.offset(statement.lineno) + len(indent)
-        yield site.splice(start, start, f"import {name}\n{indent}", Slip.MISSING_IMPORT, 0.5)
+        yield site.inserts_above(statement, f"import {name}", Slip.MISSING_IMPORT, 0.5)
 
 
 def wrong_expression(site: Site) -> Iterator[Change]:
