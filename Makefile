@@ -41,11 +41,11 @@ template: .venv/ready
 
 benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.helpers
-	$(BIN)/python -m benchmarks.grading clustering --record
-	$(BIN)/python -m benchmarks.grading hierarchical --record
-	$(BIN)/python -m benchmarks.grading mixtures --record
-	$(BIN)/python -m benchmarks.grading validation --record
 	$(BIN)/python -m benchmarks.grading clustering --realistic --record
+	$(BIN)/python -m benchmarks.grading clustering --sample 20 --split --no-fork --record
+	for name in hierarchical mixtures validation; do \
+		$(BIN)/python -m benchmarks.grading $$name --sample 20 --split --record || exit 1; \
+	done
 	$(BIN)/python -m benchmarks.chart
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.patches clustering
 	$(BIN)/python -m benchmarks.large_class

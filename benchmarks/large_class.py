@@ -87,6 +87,12 @@ def time_commands(size: int, course: Path) -> None:
         time_one(command)
     for command in ("history", "history -o c.csv", "feedback --sample 20"):
         time_one(command)
+    show("export, of all", timed("clustergrade export -o d.csv", course))
+    # With a copy as the earlier year, every student has a twin to be shown beside.
+    with tempfile.TemporaryDirectory() as earlier:
+        pages = shutil.ignore_patterns("autograded", "feedback", "*.zip")
+        shutil.copytree(course, earlier, ignore=pages, dirs_exist_ok=True)
+        time_one(f"report --earlier {earlier}")
     time_team(course)
     time_marking(course)
     worksheet = course / "assignments/clustering/worksheet.py"
@@ -104,7 +110,7 @@ def main() -> None:
             time_commands(size, Path(folder))
     with tempfile.TemporaryDirectory() as folder:
         timed("clustergrade init .", Path(folder))
-        for command in ("handout clustering", "gradescope clustering -o a.zip", "verify", "demo"):
+        for command in ("handout clustering", "gradescope clustering -o a.zip", "demo"):
             show(command, timed(f"clustergrade {command}", Path(folder)))
 
 
