@@ -107,7 +107,10 @@ def _between_students(work: dict[Author, list[Answer]]) -> list[Lead]:
     further = list(_joined(unusually_alike(answers)))
     further += [Lead(Kind.WORD_FOR_WORD, group) for group in likeness.word_for_word(answers)]
     for lead in further:
-        if not any(set(lead.answers).issubset(other.answers) for other in leads):
+        own = set(lead.answers)
+        if not any(
+            own.issubset(other.answers) for other in leads if len(other.answers) >= len(own)
+        ):
             leads.append(lead)
     return leads
 

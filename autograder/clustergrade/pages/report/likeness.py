@@ -108,7 +108,7 @@ def table(rows: Sequence[Mapping[str, int]]) -> csr_array:
     return csr_array((sizes, columns, np.cumsum([0, *map(len, rows)])), dtype=np.int32)
 
 
-def _overlaps(sizes: csr_array) -> coo_array:
+def overlaps(sizes: csr_array) -> coo_array:
     """Return the size that each two rows share. Above the diagonal, each pair appears once."""
     return triu(sizes @ sizes.sign().T, 1, format="coo")
 
@@ -132,7 +132,7 @@ def _near_twins(sizes: csr_array, owners: np.ndarray) -> tuple[np.ndarray, np.nd
     owns = csr_array((np.ones_like(owners), (owners, np.arange(len(owners)))))
     # A piece counts once for a student, however many of their answers have it.
     work = csr_array((owns @ sizes).sign().multiply(sizes.max(axis=0).toarray()))
-    totals, shared = work.sum(axis=1), _overlaps(work)
+    totals, shared = work.sum(axis=1), overlaps(work)
     shares = shared.data / np.maximum(totals[shared.row], totals[shared.col])
     found = (shared.data >= WHOLE_SIZE) & (shares >= WHOLE_SHARE)
     return np.column_stack([shared.row[found], shared.col[found]]), shares[found]

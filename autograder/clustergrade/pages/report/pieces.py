@@ -7,6 +7,7 @@ import keyword
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from ...content.worksheet import Worksheet
 
@@ -127,8 +128,10 @@ class Cutter:
         words = [word for source in text for word in _words(source)]
         self._given_phrases = set(_phrases(words))
         self._given_words = set(words)
+        # An answer is read to compare it, and again to mark its shared lines.
+        self.own_lines = cache(self._own_lines)
 
-    def own_lines(self, code: str) -> list[Line]:
+    def _own_lines(self, code: str) -> list[Line]:
         return [line for line in code_lines(code) if line.shape not in self._given_lines]
 
     def code(self, code: str) -> Pieces:

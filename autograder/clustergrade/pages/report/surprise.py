@@ -12,7 +12,7 @@ import numpy as np
 lazy from scipy.sparse import csr_array
 
 from ...core.records import UNPLACED
-from .likeness import GROUP, MIN_SHARE, Answer, Author, Match, table
+from .likeness import GROUP, MIN_SHARE, Answer, Author, Match, overlaps, table
 
 # Until the class shows otherwise, this many tokens of a piece are worth one bit.
 TOKENS_A_BIT = 3
@@ -66,12 +66,12 @@ def _bits(has: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return -np.log2(np.maximum(alone, (given * is_commoner).max(axis=1, initial=0)))
 
 
-def _bits_of_each(sizes: csr_array) -> csr_array:
-    """Return a matrix like `sizes`, of shape (students, pieces), with the surprise of each piece."""
+def _bits_of_each(sizes: csr_array, rows: np.ndarray) -> csr_array:
+    """Return a matrix like `sizes`, with the surprise of each piece in these `rows`, and 0 elsewhere."""
     has = sizes.sign().astype(np.float32).tocsc()
     bits = 0 * sizes.astype(np.float32)
     known: dict[bytes, np.ndarray] = {}  # a class writes many answers more than once
-    for start, end in zip(sizes.indptr, sizes.indptr[1:], strict=False):
+    for start, end in zip(sizes.indptr[rows], sizes.indptr[rows + 1], strict=True):
         end = min(end, start + MOST_PIECES)
         pieces = sizes.indices[start:end]
         if (key := pieces.tobytes()) not in known:
@@ -82,28 +82,31 @@ def _bits_of_each(sizes: csr_array) -> csr_array:
 
 def _evidence(
     answers: Sequence[Mapping[str, int]], used: Sequence[set[str]], enough: float
-) -> np.ndarray:
-    """Return the bits that one question gives each pair, in shape (students, students).
+) -> csr_array:
+    """Return the bits that one question gives each pair, above the diagonal of (students, students).
 
     `used` has the pieces of each student's earlier answers. One that both have used counts no more.
     """
     sizes = table(answers)
-    has, bits = sizes.sign(), _bits_of_each(sizes)
+    has = sizes.sign()
     is_repeat = table(
         [
             {piece: piece in own for piece in answer}
             for answer, own in zip(answers, used, strict=True)
         ]
     )
-    surprise = (bits @ has.T - bits.multiply(is_repeat) @ is_repeat.T).toarray()
+    totals, shared = sizes.sum(axis=1), overlaps(sizes)
+    shorter = np.minimum(totals[shared.row], totals[shared.col])
+    differences = shorter - shared.data
+    is_alike = differences <= (1 - MIN_SHARE) * shorter
+    one, other = shared.row[is_alike], shared.col[is_alike]
+    bits = _bits_of_each(sizes, np.union1d(one, other))
+    either_way = (bits @ has.T - bits.multiply(is_repeat) @ is_repeat.T).toarray()
     luck = max(LUCK, LUCK_IN_A_SMALL_CLASS * min(1, SMALL_CLASS / len(answers)))
-    surprise = np.minimum(surprise, surprise.T) - luck
-    totals = sizes.sum(axis=1)
-    shorter = np.minimum.outer(totals, totals)
-    differences = shorter - (sizes @ has.T).toarray()
+    surprise = np.minimum(either_way[one, other], either_way[other, one]) - luck
     at_most = enough + BITS_A_DIFFERENCE * LEEWAY
-    evidence = np.minimum(surprise, at_most) - BITS_A_DIFFERENCE * differences
-    return np.where(differences <= (1 - MIN_SHARE) * shorter, evidence.clip(min=0), 0)
+    evidence = np.minimum(surprise, at_most) - BITS_A_DIFFERENCE * differences[is_alike]
+    return csr_array((evidence.clip(min=0), (one, other)), shape=shared.shape)
 
 
 def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], list[Match]]:
@@ -116,7 +119,7 @@ def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], li
         return {}
     enough = math.log2(ODDS * len(authors))
     used = [set[str]() for _ in authors]
-    total, found = np.zeros((len(authors), len(authors))), []
+    total, found = csr_array((len(authors), len(authors))), []
     for question in dict.fromkeys(answer.question for answer in answers):
         # Code that could not be placed under a question may answer any.
         given = {
@@ -125,14 +128,14 @@ def unusually_alike(answers: Sequence[Answer]) -> dict[tuple[Author, Author], li
             if (theirs := work[author].get(question) or work[author].get(UNPLACED))
         }
         pieces = [given[n].pieces.sizes if n in given else {} for n in range(len(authors))]
-        evidence = np.triu(_evidence(pieces, used, enough), 1)
+        evidence = _evidence(pieces, used, enough)
         total += evidence
-        found.append((given, csr_array(evidence > 0)))
+        found.append((given, evidence))
         for own, new in zip(used, pieces, strict=True):
             own.update(new)
-    return {
-        (authors[one], authors[other]): [
-            (given[one], given[other]) for given, is_alike in found if is_alike[one, other]
-        ]
-        for one, other in np.argwhere(total >= enough - 1e-3).tolist()
-    }
+    pairs = (total >= enough - 1e-3).nonzero()  # a copy may reach just `enough`, but for rounding
+    matches: dict[tuple[Author, Author], list[Match]] = defaultdict(list)
+    for given, evidence in found if len(pairs[0]) else ():
+        for one, other in np.transpose(pairs)[evidence[pairs] > 0].tolist():
+            matches[authors[one], authors[other]].append((given[one], given[other]))
+    return dict(sorted(matches.items()))
