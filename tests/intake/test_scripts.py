@@ -86,17 +86,13 @@ def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment
     code = "\n\n".join(
         unmarked(assignment.solved[id]) for id in assignment.solved if id in assignment.questions
     )
-    if assignment is HIERARCHICAL:  # its plot sets no name, so only its data can place it
-        code = code.replace(
-            unmarked(assignment.solved["moons"]),
-            "from sklearn.datasets import make_moons\nX, _ = make_moons(200, noise=0.05, random_state=1)\n"
-            + unmarked(assignment.solved["moons"]),
-        )
     result = graded(code, assignment=assignment)
-    # These plots set no name either, and the script has none of their data.
-    unplaced = {"climb", "silhouette-plot"} & assignment.questions.keys()
-    assert {id for id in assignment.questions if result.questions[id].fraction < 1} == unplaced
-    assert reasons(result, assignment) == []
+    assert {id for id in assignment.questions if result.questions[id].fraction < 1} == set()
+    # These plots set no name, and the script has none of their data, so their place is a guess.
+    guessed = {"moons" if assignment is HIERARCHICAL else "", "climb", "silhouette-plot"}
+    flagged = {id for id, each in result.questions.items() if each.flags}
+    assert flagged == guessed & assignment.questions.keys()
+    assert set(reasons(result, assignment)) <= {"guessed_figure"}
 
 
 def test_a_main_guard_hides_no_answer(graded):

@@ -12,6 +12,7 @@ from ..core.code_text import (
     statements,
     without_comments,
 )
+from ..core.records import Piece
 from .worksheet import CODE_STUB, Cell, Worksheet
 
 Wordings = Mapping[str, Sequence[str]]  # a cell's id -> what it said before it was edited
@@ -192,6 +193,14 @@ class Template:
     def questions_answered_by(self, source: str) -> set[str]:
         """Return the questions whose names the code sets."""
         return {id for statement in statements(source) for id in self.defined_by(statement)}
+
+    def setups(self, questions: Sequence[str]) -> list[Piece]:
+        """Return the worksheet's set-up cells for these questions."""
+        return [
+            Piece("setup", cell.source)
+            for cell in self.worksheet.cells
+            if cell.kind == "setup" and cell.question in questions
+        ]
 
     def likeness(self, question: str, source: str) -> float:
         """Return the share of their words that `source` and the model answer have in common."""

@@ -23,7 +23,7 @@ from .stray_figures import StrayFigures
 SELF_CHECK_SEED = 0  # as in the student's notebook
 _NO_CHOICE = ("not-attempted", "wrong-form")  # the faults which mean that no choice was made
 _LIMITS = (Reason.OUT_OF_TIME, Reason.OVER_A_LIMIT)
-_MAX_DRAFTS = 2
+_MAX_DRAFTS = _MAX_PLOTS = 2  # that are tried again, for each question
 
 
 @dataclass
@@ -58,13 +58,14 @@ class Judge:
         for id in self.judgements:
             self._look_for_missing_names(id)
             self._look_in_later_blocks(id)
-        self._look_for_stray_figures()
+        spare_cells = self._look_for_stray_figures()
         for id, judgement in self.judgements.items():
             question = self._questions[id]
             judgement.objections += near_misses(question, judgement.verdict, run, self._template)
         # These come last, since they run cells again and so change what the names hold.
         for id in self.judgements:
             self._try_in_its_own_place(id)
+            self._try_plots_on_its_data(id, spare_cells)
             self._try_earlier_drafts(id)
 
     def answer(self, id: str) -> str:
@@ -187,13 +188,16 @@ class Judge:
         if self._improves(id, again):
             self._accept(id, again)
 
-    def _look_for_stray_figures(self) -> None:
+    def _look_for_stray_figures(self) -> list[Piece]:
+        """Return the cells that drew figures which no question needs."""
         verdicts = {id: judgement.verdict for id, judgement in self.judgements.items()}
-        for match in StrayFigures(self._run, self._assignment, verdicts).matches():
+        strays = StrayFigures(self._run, self._assignment, verdicts)
+        for match in strays.matches():
             judgement = self.judgements[match.question]
             judgement.verdict, judgement.elsewhere = match.verdict, match.pieces
             if match.doubtful:
                 judgement.guesses.append(flag(Reason.GUESSED_FIGURE, match.question))
+        return strays.spare_cells
 
     def _try_in_its_own_place(self, id: str) -> None:
         """Run an answer that is far from its question again, after that question's set-up cells."""
@@ -206,6 +210,28 @@ class Judge:
         ]
         if misplaced:
             self._try_instead(id, self._run.code(id) + misplaced)
+
+    def _try_plots_on_its_data(self, id: str, spare_cells: list[Piece]) -> None:
+        """Run a script's failed or spare plots again, after a blank question's set-up cells.
+
+        A plot that sets no name cannot be placed by reading, so it first ran without their data.
+        """
+        judgement, run = self.judgements[id], self._run
+        is_blank = not self._submission.written(id) and not judgement.verdict.fraction
+        if not (self._submission.standalone and is_blank) or self._template.names[id]:
+            return
+        unused = [
+            ran.piece
+            for block in run.cells
+            for ran in run.own_cells(block)
+            if (ran.cell.failures or ran.piece in spare_cells) and not self._met_a_limit(block)
+        ]
+        unused.sort(key=lambda piece: self._template.likeness(id, piece.source), reverse=True)
+        for piece in unused[:_MAX_PLOTS]:
+            if self._try_instead(id, [*self._template.setups([id]), piece]):
+                judgement.elsewhere = [piece]
+                judgement.guesses.append(flag(Reason.GUESSED_FIGURE, id))
+                return
 
     def _try_earlier_drafts(self, id: str) -> None:
         """Try the cells without their last overwrites, in case an experiment replaced good work."""

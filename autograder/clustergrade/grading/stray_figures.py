@@ -28,6 +28,7 @@ class StrayFigures:
     def __init__(self, run: Run, assignment: Assignment, verdicts: Mapping[str, Verdict]) -> None:
         self._run, self._questions, self._template = run, assignment.questions, assignment.template
         self._verdicts = {id: verdict for id, verdict in verdicts.items() if verdict.wanted_figures}
+        self.spare_cells: list[Piece] = []  # whose figures no question has taken, after `matches`
 
     def matches(self) -> Iterator[FigureMatch]:
         if (
@@ -45,6 +46,7 @@ class StrayFigures:
             verdict = self._check(match.question, match.figures)
             pieces = [drawn.cell for drawn in match.figures]
             yield FigureMatch(match.question, verdict, pieces, match.doubtful)
+        self.spare_cells = [drawn.cell for drawn in strays.spare]
         yield from self._wrong_answers(strays)
 
     def _has_added_cells(self) -> bool:

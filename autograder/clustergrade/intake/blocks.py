@@ -29,19 +29,10 @@ def from_cells(
     return Submission(blocks, repairs=repairs)
 
 
-def _setups(template: Template, questions: Sequence[str]) -> list[Piece]:
-    """Return the worksheet's set-up cells for these questions."""
-    return [
-        Piece("setup", cell.source)
-        for cell in template.worksheet.cells
-        if cell.kind == "setup" and cell.question in questions
-    ]
-
-
 def _in_worksheets_order(placed: Blocks, template: Template) -> Iterator[tuple[str, list[Piece]]]:
     """Yield each question's block, for work that was written in the template."""
     for question in template.tasks:
-        yield question, _with_setups(placed.get(question, []), _setups(template, [question]))
+        yield question, _with_setups(placed.get(question, []), template.setups([question]))
 
 
 def _with_setups(pieces: list[Piece], setups: list[Piece]) -> list[Piece]:
@@ -71,13 +62,13 @@ def _in_own_order(placed: Blocks, template: Template) -> Iterator[tuple[str, lis
         code = [piece.source for piece in pieces if not piece.prose]
         setups = []
         if question == UNPLACED:
-            setups = _setups(template, order)
+            setups = template.setups(order)
         elif any(code):
             # Set-up cells reuse names such as `X`, so they run again up to this question. If the
             # student has gone back to an earlier question, they run again from the start.
             end = order.index(question) + 1
             start = prepared if prepared < end else 0
-            setups = _setups(template, order[start:end])
+            setups = template.setups(order[start:end])
             prepared = end
         yield question, [_without_setting(own_names, setup) for setup in setups] + pieces
         for source in code:
