@@ -30,10 +30,10 @@ def kmeans_plus_plus(k: int, X: np.ndarray) -> np.ndarray:
     return X[chosen]
 
 
-def starts_compared(X: np.ndarray) -> tuple[list[float], list[float]]:
-    random_inertias = [KMeans(6, init="random", n_init=1).fit(X).inertia_ for _ in range(25)]
-    plus_inertias = [KMeans(6, init="k-means++", n_init=1).fit(X).inertia_ for _ in range(25)]
-    return random_inertias, plus_inertias
+def starts_compared(X: np.ndarray) -> tuple[list[KMeans], list[KMeans]]:
+    random_fits = [KMeans(6, init="random", n_init=1).fit(X) for _ in range(25)]
+    plus_fits = [KMeans(6, init="k-means++", n_init=1).fit(X) for _ in range(25)]
+    return random_fits, plus_fits
 
 
 def silhouette_by_hand(line: pd.DataFrame) -> tuple[float, float, float]:

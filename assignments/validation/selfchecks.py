@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from clustergrade.kit import Fault, Question, Student, answers, expect
+from clustergrade.kit import Failed, Fault, Question, Student, answers, expect
 from clustergrade.kit.plain import as_array, describe
 from clustergrade.kit.plots import Scatter, scatter_of
 
@@ -49,46 +49,52 @@ def _odd_sizes(rng: np.random.Generator) -> Iterator[tuple[int, np.ndarray]]:
     yield 7, rng.normal(size=(7, 2))
 
 
-def _least_inertia() -> float:
-    """That of the worksheet's six groups. Any other optimum has ten times as much."""
+def _six_groups() -> np.ndarray:
     from sklearn.datasets import make_blobs  # here, as it would slow the first `check()`
 
     middles = [[0, 0], [8, 0], [0, 8], [30, 0], [30, 8], [20, 25]]
-    X, groups = make_blobs(120, centers=middles, cluster_std=0.5, random_state=0)
-    return float(sum(X[groups == j].var(axis=0).sum() * sum(groups == j) for j in range(6)))
+    return np.array(make_blobs(120, centers=middles, cluster_std=0.5, random_state=0)[0])
 
 
-def _share_at_best(student: Student, variable: str) -> float:
-    both = {
-        name: expect.array_of(student, name, (25,)) for name in ("random_inertias", "plus_inertias")
-    }
-    least = _least_inertia()
-    if not np.isclose(np.min(list(both.values())), least, rtol=0.01):
-        seen = "The least of your inertias is not that of the six groups of `X`."
-        hint = "Keep the `inertia_` of each fit to `X`, with six clusters."
-        raise Fault("wrong-data", seen, hint)
-    return float(np.mean(both[variable] < 2 * least))
+def _centres_of_fits(student: Student, fits: str) -> np.ndarray:
+    """Of 25 models with six clusters each, which were fitted to the worksheet's six groups."""
+    models = student.value(fits)
+    if not isinstance(models, list | dict | np.ndarray) or len(models) != 25:
+        raise Fault("wrong-form", f"`{fits}` is {describe(models)}, not a list of 25 models.")
+    try:
+        centres = as_array(student.value(f"{fits}.*.cluster_centers_"))
+    except Failed:
+        seen = f"The items of `{fits}` are not fitted `KMeans` models."
+        raise Fault("not-fitted", seen, "Keep what `fit` returns, not just its inertia.") from None
+    if centres is None or centres.shape[1] != 6:
+        raise Fault("wrong-k", f"Not every model in `{fits}` has six clusters.")
+    X, inertias = _six_groups(), student.value(f"{fits}.*.inertia_")
+    for own, inertia in zip(centres, inertias, strict=True):
+        on_X = (cdist(X, own).min(axis=1) ** 2).sum() if own.shape == (6, 2) else np.inf
+        if not np.isclose(inertia, on_X, rtol=0.001):
+            seen = f"Not every model in `{fits}` was fitted to the six groups."
+            raise Fault("wrong-data", seen, "Run the cell that makes `X` again, and then yours.")
+    return centres
 
 
-@starts_compared.check(weight=2)
-def random_starts_vary(student: Student) -> None:
-    """`random_inertias` are those of 25 single, random starts."""
-    at_best = _share_at_best(student, "random_inertias")
-    if np.ptp(expect.array_of(student, "random_inertias", (25,))) < 1 and not at_best:
-        seen = "All 25 random starts ended at the same inertia."
-        raise Fault("one-seed", seen, "With one `random_state`, every fit has the same start.")
-    if at_best > 0.7:
-        seen = f"{at_best:.0%} of the random starts found the six groups, which is too good to be true."
-        hint = 'Give each fit `init="random"` and `n_init=1`, and a seed of its own or none.'
-        raise Fault("too-lucky", seen, hint)
+def are_single_starts(student: Student, fits: str, init: str) -> None:
+    """`{fits}` holds 25 fits, each from one start of its own, with `init="{init}"`."""
+    centres = _centres_of_fits(student, fits)
+    if any(str(each) != init for each in student.value(f"{fits}.*.init")):
+        raise Fault("wrong-start", f'Not every model in `{fits}` has `init="{init}"`.')
+    one_start = (1, "auto") if init == "k-means++" else (1,)  # "auto" makes ten random starts
+    if any(each not in one_start for each in student.value(f"{fits}.*.n_init")):
+        seen = f"Some models in `{fits}` keep the best of several starts."
+        raise Fault("several-starts", seen, "That hides the bad starts. Give each `n_init=1`.")
+    # Fits that find the same clusters still number them differently, in any of 720 ways.
+    if len(np.unique(centres.round(6), axis=0)) < 10:
+        seen = f"The models in `{fits}` are copies of the same few, or of just one."
+        hint = "Make a new `KMeans` for each fit, with a `random_state` of its own or none."
+        raise Fault("one-seed", seen, hint)
 
 
-@starts_compared.check()
-def spread_starts_succeed(student: Student) -> None:
-    """`plus_inertias` are those of 25 starts from k-means++."""
-    if (at_best := _share_at_best(student, "plus_inertias")) < 0.5:
-        seen = f"Only {at_best:.0%} of the k-means++ starts found the six groups."
-        raise Fault("wrong-start", seen, "Look at the `init` of these fits.")
+for fits, init in [("random_fits", "random"), ("plus_fits", "k-means++")]:
+    starts_compared.check(fits=[fits], init=[init])(are_single_starts)
 
 
 def scatters_of_components(student: Student) -> list[Scatter]:

@@ -133,16 +133,18 @@ try_out(show_starts)
 # %% [markdown]
 # {{ heading }}
 #
-# Does it pay? Fit scikit-learn's `KMeans` to `X`, with six clusters, 25 times with `init="random"` and
-# 25 times with `init="k-means++"`. Give each fit **one start** (`n_init=1`), and either no
-# `random_state` or a new one each time. Keep the final inertias in two lists, `random_inertias` and
-# `plus_inertias`. The fits that found all six groups are those with the least inertia.
+# Does k-means++ pay? Fit scikit-learn's `KMeans` to `X`, with six clusters, 25 times with `init="random"`
+# and 25 times with `init="k-means++"`. Make a new `KMeans` for each fit, and keep the fitted models in two
+# lists, `random_fits` and `plus_fits`. Give each fit **one start** (`n_init=1`). Leave out `random_state`,
+# or give each fit in a list a different one.
+#
+# In the printout, the fits with the least inertia are the ones that found all six groups.
 
 # %% question="starts-compared" points=3 title="Two starts compared"
 ...
 
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
 # %% [markdown]
 # ## Part B. Without labels: the silhouette

@@ -154,90 +154,92 @@ def kmeans_plus_plus(k, X):
 
 
 # %% question="starts-compared" name="student-1"
-random_inertias, plus_inertias = (
-    np.array([KMeans(6, init=init, n_init=1, random_state=s).fit(X).inertia_ for s in range(25)])
-    for init in ("random", "k-means++")
-)
+random_fits = [
+    KMeans(n_clusters=6, init="random", n_init=1, random_state=seed).fit(X) for seed in range(25)
+]
+plus_fits = [
+    KMeans(n_clusters=6, init="k-means++", n_init=1, random_state=seed).fit(X) for seed in range(25)
+]
 
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
-
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
 # %% question="starts-compared" name="student-2"
-random_inertias = []
-plus_inertias = []
-for i in range(25):
-    random_inertias.append(KMeans(n_clusters=6, init="random", n_init=1).fit(X).inertia_)
-    plus_inertias.append(KMeans(n_clusters=6, init="k-means++", n_init=1).fit(X).inertia_)
+random_fits = []
+plus_fits = []
 
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
+for i in range(25):
+    km = KMeans(n_clusters=6, init="random", n_init=1)
+    km.fit(X)
+    random_fits.append(km)
+
+for i in range(25):
+    km = KMeans(n_clusters=6, init="k-means++", n_init=1)
+    km.fit(X)
+    plus_fits.append(km)
+
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
 
 # %% question="starts-compared" name="student-3"
-import pandas as pd
-
-runs = pd.DataFrame(
-    {
-        init: [KMeans(6, init=init, n_init=1).fit(X).inertia_ for _ in range(25)]
-        for init in ["random", "k-means++"]
-    }
-)
-random_inertias = runs["random"]
-plus_inertias = runs["k-means++"]
-runs.plot.box()
-
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
-
-
-# %% question="starts-compared" name="student-4"
-def collect_inertias(init: str, n_runs: int = 25, base_seed: int = 42) -> list[float]:
-    """Fit KMeans n_runs times, each from a single different start."""
+def fit_many(init, times=25):
+    """Fit a fresh one-start model each time, drawing a new seed for each."""
+    rng = np.random.default_rng()
     return [
-        float(
-            KMeans(n_clusters=6, init=init, n_init=1, random_state=base_seed + run).fit(X).inertia_
-        )
-        for run in range(n_runs)
+        KMeans(len(middles), init=init, n_init=1, random_state=rng.integers(2**31)).fit(X)
+        for _ in range(times)
     ]
 
 
-random_inertias = collect_inertias("random")
-plus_inertias = collect_inertias("k-means++")
+random_fits = fit_many("random")
+plus_fits = fit_many("k-means++")
 
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
+# %% question="starts-compared" name="student-4"
+import pandas as pd
+
+df = pd.DataFrame(X, columns=["x", "y"])
+rows = []
+for method in ["random", "k-means++"]:
+    for run in range(1, 26):
+        model = KMeans(n_clusters=6, init=method, n_init=1, random_state=100 + run).fit(df)
+        rows.append({"method": method, "model": model, "inertia": model.inertia_})
+results = pd.DataFrame(rows)
+random_fits = results.loc[results["method"] == "random", "model"].tolist()
+plus_fits = results.loc[results["method"] == "k-means++", "model"].tolist()
+print(results.groupby("method")["inertia"].describe())
+
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
 # %% question="starts-compared" name="student-5"
-random_inertias = []
-model = KMeans(n_clusters=6, init="random", n_init=1)
-for i in range(25):
-    model.fit(X)
-    random_inertias.append(model.inertia_)
+random_fits = []
+plus_fits = []
+while len(plus_fits) < 25:
+    a = KMeans(6, init="random", n_init=1)
+    b = KMeans(6)  # default is k-means++ with one start anyway
+    labels = a.fit_predict(X)
+    labels = b.fit_predict(X)
+    random_fits += [a]
+    plus_fits += [b]
 
-plus_inertias = []
-model = KMeans(n_clusters=6, init="k-means++", n_init=1)
-for i in range(25):
-    model.fit(X)
-    plus_inertias.append(round(model.inertia_, 1))
-
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
-
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
 # %% question="starts-compared" name="student-6"
-np.random.seed(1)
-R = np.zeros((25, 2))
-for i in range(25):
-    R[i, 0] = -KMeans(6, init="random", n_init=1).fit(X).score(X)
-    R[i, 1] = -KMeans(6, n_init=1).fit(X).score(X)
-random_inertias = list(np.sort(R[:, 0]))
-plus_inertias = list(np.sort(R[:, 1]))
+from sklearn.base import clone
 
-print("At random:", np.sort(random_inertias).round())
-print("k-means++:", np.sort(plus_inertias).round())
+np.random.seed(42)  # so I get the same numbers when I rerun
+template = KMeans(n_clusters=6, n_init=1, max_iter=1000)
+fits = [clone(template).set_params(init=how).fit(X) for how in ["random", "k-means++"] * 25]
+random_fits = sorted(fits[::2], key=lambda m: m.inertia_)
+plus_fits = sorted(fits[1::2], key=lambda m: m.inertia_)
 
+print("At random:", np.sort([fit.inertia_ for fit in random_fits]).round())
+print("k-means++:", np.sort([fit.inertia_ for fit in plus_fits]).round())
 
 # %% question="silhouette-by-hand" name="student-1"
 a_of_p = (10 + 9 + 16) / 3

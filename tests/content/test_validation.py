@@ -59,14 +59,14 @@ def test_the_figures_in_the_text_are_true():
     assert np.round(moons, 2).tolist() == [[0.49, 0.33], [0.24, 1]]
 
 
-def test_honest_starts_are_almost_never_too_lucky():
+def test_honest_starts_are_almost_never_taken_for_copies():
+    """That needs 16 of 25 fits to repeat one of nine earlier results."""
     middles = [[0, 0], [8, 0], [0, 8], [30, 0], [30, 8], [20, 25]]
     X, _ = make_blobs(120, centers=middles, cluster_std=0.5, random_state=0)
-    fits = (KMeans(6, init="random", n_init=1, random_state=seed).fit(X) for seed in range(300))
-    share_at_best = np.mean([fit.inertia_ < 100 for fit in fits])
-    share_with_ten_starts = 1 - (1 - share_at_best) ** 10
-    assert binom.sf(17, 25, share_at_best) < 1e-6
-    assert binom.sf(17, 25, share_with_ten_starts) > 0.9
+    fits = [KMeans(6, n_init=1, random_state=seed).fit(X) for seed in range(300)]
+    centres = np.round([fit.cluster_centers_ for fit in fits], 6)
+    counts = np.unique(centres, axis=0, return_counts=True)[1]
+    assert binom.sf(15, 25, np.sort(counts)[-9:].sum() / len(fits)) < 1e-6
 
 
 def test_draws_never_change():

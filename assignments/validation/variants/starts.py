@@ -232,21 +232,55 @@ def kmeans_plus_plus(k, X):
 
 
 # %% question="starts-compared" name="seeds"
-random_inertias, plus_inertias = [], []
+random_fits, plus_fits = [], []
 for seed in range(25):
-    random_inertias.append(KMeans(6, init="random", n_init=1, random_state=seed).fit(X).inertia_)
-    plus_inertias.append(KMeans(6, n_init=1, random_state=seed).fit(X).inertia_)
+    random_fits.append(KMeans(6, init="random", n_init=1, random_state=seed).fit(X))
+    plus_fits.append(KMeans(6, n_init=1, random_state=seed).fit(X))
 
 
-# %% question="starts-compared" name="ten-starts-each" faults="too-lucky" at_least=0.33 at_most=0.34
-random_inertias, plus_inertias = [], []
-for seed in range(25):
-    random_inertias.append(KMeans(6, init="random", n_init=10, random_state=seed).fit(X).inertia_)
-    plus_inertias.append(KMeans(6, n_init=1, random_state=seed).fit(X).inertia_)
+# %% question="starts-compared" name="by-seed-with-one-generator"
+shared = np.random.RandomState(3)
+random_fits = {n: KMeans(6, init="random", n_init=1, random_state=shared).fit(X) for n in range(25)}
+plus_fits = np.array([KMeans(6, n_init="auto", random_state=shared).fit(X) for _ in range(25)])
 
 
-# %% question="starts-compared" name="five-clusters" faults="wrong-data" at_most=0
-random_inertias, plus_inertias = [], []
-for seed in range(25):
-    random_inertias.append(KMeans(5, init="random", n_init=1, random_state=seed).fit(X).inertia_)
-    plus_inertias.append(KMeans(5, n_init=1, random_state=seed).fit(X).inertia_)
+# %% question="starts-compared" name="ten-starts-by-default" faults="several-starts" at_least=0.5 at_most=0.5
+random_fits = [KMeans(6, init="random").fit(X) for _ in range(25)]
+plus_fits = [KMeans(6, n_init=1).fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="two-starts-each" faults="several-starts" at_least=0.5 at_most=0.5
+random_fits = [KMeans(6, init="random", n_init=1).fit(X) for _ in range(25)]
+plus_fits = [KMeans(6, n_init=2).fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="five-clusters" faults="wrong-k" at_least=0.5 at_most=0.5
+random_fits = [KMeans(5, init="random", n_init=1).fit(X) for _ in range(25)]
+plus_fits = [KMeans(6, n_init=1).fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="both-spread" faults="wrong-start" at_least=0.5 at_most=0.5
+random_fits = [KMeans(6, n_init=1).fit(X) for _ in range(25)]
+plus_fits = [KMeans(6, n_init=1).fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="one-seed" faults="one-seed" at_least=0.5 at_most=0.5
+random_fits = [KMeans(6, init="random", n_init=1).fit(X) for _ in range(25)]
+plus_fits = [KMeans(6, n_init=1, random_state=0).fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="one-model-refitted" faults="one-seed" at_most=0
+random_model, plus_model = KMeans(6, init="random", n_init=1), KMeans(6, n_init=1)
+random_fits = [random_model.fit(X) for _ in range(25)]
+plus_fits = [plus_model.fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="other-data" faults="wrong-data" at_most=0
+X = X[:100]
+random_fits = [KMeans(6, init="random", n_init=1).fit(X) for _ in range(25)]
+plus_fits = [KMeans(6, n_init=1).fit(X) for _ in range(25)]
+
+
+# %% question="starts-compared" name="only-inertias" faults="not-fitted" at_most=0
+random_fits = [KMeans(6, init="random", n_init=1).fit(X).inertia_ for _ in range(25)]
+plus_fits = [KMeans(6, n_init=1).fit(X).inertia_ for _ in range(25)]

@@ -9,7 +9,7 @@ import linecache
 import sys
 import time
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from types import FrameType, FunctionType
@@ -40,6 +40,17 @@ def _qualified_name(frame: FrameType) -> str:
     if code.co_varnames[:1] == ("self",):
         return f"{type(frame.f_locals.get('self')).__name__}.{code.co_name}"
     return code.co_name
+
+
+def _follow(found: Any, attributes: list[str]) -> Any:
+    """Look up each attribute in turn. `*` stands for each item of a collection."""
+    if not attributes:
+        return found
+    first, *rest = attributes
+    if first != "*":
+        return _follow(getattr(found, first), rest)
+    items = found.values() if isinstance(found, Mapping) else found
+    return [_follow(item, rest) for item in items]
 
 
 def _is_importer(frame: FrameType | None) -> bool:
@@ -157,8 +168,7 @@ class Prober:
             found = self.namespace[name]
             if is_function and not callable(found):
                 found = self.definitions.get(name, found)
-            for attribute in attributes:
-                found = getattr(found, attribute)
+            found = _follow(found, attributes)
             reply.update(self._call(found, probe) if "args" in probe else {"value": encode(found)})
 
         self._made = []

@@ -133,7 +133,7 @@ class Student:
         return lambda *args, **keywords: self.call_with(name, args, keywords).value
 
     def value(self, name: str) -> Any:
-        """The value of a variable or, with dots, of an attribute."""
+        """The value of a variable or, with dots, of an attribute. "fits.*.x" lists each fit's x."""
         reply = self._work.probe({"name": name, "seconds": self._patience.limit})
         self._require_success(name, reply)
         value = decode(reply.get("value"))
