@@ -106,3 +106,9 @@ def test_one_whose_place_has_gone_is_passed_over():
     places = ["no_such_library", "pkgutil:NoSuchClass", "pkgutil"]
     Patches().apply({"gone": [(place, "no_such_name", str) for place in places]})
     assert not hasattr(pkgutil, "no_such_name")
+
+
+def test_a_package_that_was_hidden_from_the_libraries_is_there_for_students(graded):
+    book = Book({"inertia": "from pytest import approx\nassert approx\n" + SOLVED["inertia"]})
+    result = graded(bytes(book), only=["inertia"])
+    assert (total(result), result.repairs) == (4, [])

@@ -9,6 +9,8 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from ...kit.runtime import editions
@@ -18,6 +20,9 @@ from .kernel import Kernel, read_order
 # Only Linux can import the first, and only a process that forks needs the second.
 lazy from .confine import Confinement, bind_to_parent, limit_resources
 lazy from .warm_up import warm_up
+
+# NumPy and seaborn import these slow packages if they can, for their own tests and for sliders.
+_OPTIONAL = ("pytest", "ipywidgets")
 
 
 def main() -> None:
@@ -35,13 +40,25 @@ def _silence(*descriptors: int) -> None:
     os.close(nowhere)
 
 
+@contextmanager
+def _loading_libraries() -> Iterator[None]:
+    """Hide the optional packages meanwhile, and afterwards start collecting garbage."""
+    sys.modules.update(dict.fromkeys(_OPTIONAL))  # type: ignore[arg-type]
+    yield
+    for name in _OPTIONAL:
+        del sys.modules[name]  # so that a student can still import it
+    gc.freeze()
+    gc.set_threshold(50_000)  # figures make many objects, and the process is short-lived
+    gc.enable()
+
+
 def _serve_once(settings: dict[str, Any]) -> None:
     """Be the student's process ourselves, on a system that cannot fork."""
     orders, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     _silence(0, 1, 2)
-    kernel = Kernel()
-    kernel.prepare()
-    gc.enable()
+    with _loading_libraries():
+        kernel = Kernel()
+        kernel.prepare()
     _serve(kernel, orders, replies, settings, None, "this system cannot fork and confine a process")
 
 
@@ -49,19 +66,17 @@ def _fork_on_request(settings: dict[str, Any]) -> None:
     """Warm up, and then fork a student's process for each socket that a worker sends."""
     requests = socket.socket(fileno=os.dup(0))
     _silence(0, 1)
-    warm_up()
-    kernel = Kernel()
     confinement, obstacle = None, "isolation was turned off"
-    if settings["isolate"]:
-        try:
-            confinement = Confinement(settings["libraries"], settings["secrets"])
-        except (OSError, RuntimeError, ImportError) as error:
-            obstacle = f"libseccomp is not usable: {error}"
-    kernel.prepare()
+    with _loading_libraries():
+        warm_up()
+        kernel = Kernel()
+        if settings["isolate"]:
+            try:
+                confinement = Confinement(settings["libraries"], settings["secrets"])
+            except (OSError, RuntimeError, ImportError) as error:
+                obstacle = f"libseccomp is not usable: {error}"
+        kernel.prepare()
     _silence(2)
-    gc.freeze()
-    gc.set_threshold(50_000)  # figures make many objects, and a fork is short-lived
-    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished children need no waiting for
     # Forking takes milliseconds, so each worker has a copy of this process to ask.
     for _copy in range(settings["forks"] - 1):
