@@ -55,7 +55,8 @@ def _bits(has: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     # show that it is usual, unless they are many.
     voice = RING_VOICE if ring <= _largest_ring(len(has)) else 1
     voices = np.where(in_ring, voice * (ring - 2) / ring, 1)
-    together = (has.T * voices) @ has
+    sharers = np.flatnonzero(shared)  # the others would add nothing but time
+    together = (has[sharers].T * voices[sharers]) @ has[sharers]
     writers = together.diagonal()
     # One made-up writer stands for the students who are not in this class.
     unseen = 2.0 ** -np.minimum(sizes / TOKENS_A_BIT, _MOST_BITS)
