@@ -33,6 +33,11 @@ WINDOWS_VERSION = "3.15"
 _LINKER = "x86_64-w64-mingw32-ld"
 # The Debian packages that bring each program which the Windows Python needs.
 _DEBIAN_PACKAGES = {"wine": ["wine", "wine64"], _LINKER: ["binutils-mingw-w64-x86-64"]}
+# Wine 8 lacks the calls with which Python copies files and asks about the system. Python has other
+# ways to do both, and runs this line as it starts.
+_WITHOUT_WHAT_WINE_LACKS = (
+    "import sys, _winapi; vars(_winapi).pop('CopyFile2', None); sys.modules['_wmi'] = None"
+)
 
 
 class Unavailable(Exception):
@@ -88,12 +93,13 @@ def _set_up_stack(folder: Path) -> None:
 
 def _set_up_windows(folder: Path) -> None:
     home = folder / "python"
+    packages = home / "Lib" / "site-packages"
     _create(home, "--platform", "win-64", f"python={WINDOWS_VERSION}")
     # Some libraries need a recent patch release, so uv is told exactly which one arrived.
     [record] = home.glob("conda-meta/python-3.*.json")
     version = record.name.split("-")[1]
     _install(
-        *("--python", sys.executable, "--target", str(home / "Lib" / "site-packages")),
+        *("--python", sys.executable, "--target", str(packages)),
         *("--python-platform", "windows", "--python-version", version),
         *("--constraint", str(CHECKOUT / "constraints.txt"), "pip", "distlib", *_dependencies()),
     )
@@ -103,6 +109,7 @@ def _set_up_windows(folder: Path) -> None:
     exports.write_text("EXPORTS ProcessPrng=advapi32.SystemFunction036\n")
     library = home / "bcryptprimitives.dll"
     _run("link a DLL for Wine", _LINKER, "--dll", "--entry=0", exports, "--output", library)
+    (packages / "wine.pth").write_text(_WITHOUT_WHAT_WINE_LACKS)
     _run("start Wine", "wine", "winecfg", "-v", "win10", environment=wine_environment())
 
 

@@ -16,7 +16,8 @@ from clustergrade.commands.demo import sample_class
 from clustergrade.content.assignment import SHIPPED
 from clustergrade.content.edition_file import write_edition
 from downloads import CANVAS, CANVAS_SHEET, HALF, MOODLE_SHEET, RIGHT, write_zip
-from helpers import HIERARCHICAL, KMEANS, SOLVED, Book, zipped
+from helpers import HIERARCHICAL, KMEANS, SOLVED, Book, CourseFolder, zipped
+from small_course import set_settings
 
 COURSE = "Cours d'été/stats 101"
 COMMENT = "Très bien, 很好"
@@ -110,12 +111,17 @@ def routine(machine, top):
 
     write_edition(course, "")  # both machines need the one that the samples were typed for
     said["init"] = machine.at(top)("init", COURSE)
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "stats-101") as gradebook:
+        gradebook.update_or_create_assignment("clustering", duedate="2999-03-01 17:00 UTC")
+    set_settings(CourseFolder(course, sandbox=None), late='timezone = "Europe/Paris"')
     for folder in ("assignments", "reference"):  # as a Windows editor saves them
         for path in [*(course / folder).rglob("*.py"), *(course / folder).rglob("*.toml")]:
             path.write_bytes(with_crlf(path.read_bytes()))
     steps = {
         "build": ["build"],
         "handout": ["handout", "clustering", "-o", "énoncé 1.zip"],
+        "upgrade": ["upgrade", "clustering"],
+        "extend": ["extend", "clustering", "hal", "--until", "2999-03-08 5pm"],
         "import": ["import", "clustering", f"{there}/dépôts 1.zip", "--roster", canvas],
         "grade": ["grade", "clustering", "--jobs", "2", *unconfined],
         "grade again": ["grade", "clustering", *unconfined],
@@ -125,6 +131,7 @@ def routine(machine, top):
         "report": ["report", "clustering"],
         "export": ["export", "clustering", "--into", canvas, "-o", "notes d'été.csv"],
         "feedback": ["feedback", "clustering"],
+        "history": ["history", "clustering", "hal"],
         "gradescope": ["gradescope", "clustering", "-o", "correcteur é.zip"],
         "import moodle": [
             *("import", "hierarchical", f"{there}/moodle.zip", "--roster", moodle),
@@ -138,6 +145,7 @@ def routine(machine, top):
         mark_the_reasons(tab)
     machine.at(course)("export", "hierarchical", "--into", moodle, "-o", "moodle.csv")
     machine.at(course)("feedback", "hierarchical")
+    machine.at(course)("export", "-o", "totaux.csv")
     return SimpleNamespace(course=course, said=said)
 
 
@@ -205,6 +213,19 @@ def test_the_sheets_to_upload_are_the_same(both, sheet):
 def test_the_zips_hold_the_same_files(both, name):
     on_windows, on_linux = (members(each.course / name) for each in both)
     assert set(on_windows) == set(on_linux)
+
+
+def test_the_totals_are_the_same_but_for_an_id_that_windows_keeps_for_a_device(both):
+    on_windows, on_linux = ((each.course / "totaux.csv").read_bytes() for each in both)
+    rows = on_windows.replace(b"\n_con,", b"\ncon,").splitlines()
+    assert sorted(rows) == sorted(on_linux.splitlines())
+    assert len(rows) > 10
+
+
+def test_line_ends_are_no_edit_and_an_extension_is_recorded(both):
+    for each in both:
+        assert "clustering has all the shipped fixes" in each.said["upgrade"]
+        assert "end of the extension: 2999-03-08 17:00 CET" in each.said["history"]
 
 
 def test_a_markers_comment_reaches_the_student(both):

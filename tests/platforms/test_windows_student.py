@@ -3,10 +3,9 @@
 import json
 import zipfile
 
-import pytest
 from machines import LINUX
 
-from helpers import CLUSTERING, HIERARCHICAL, Book
+from helpers import Book, each_worksheet
 
 RUN_NOTEBOOK = """
 import sys, nbclient, nbformat
@@ -21,7 +20,7 @@ def shown(cell):
     return "".join("".join(text) for text in texts)
 
 
-@pytest.mark.parametrize("assignment", [CLUSTERING, HIERARCHICAL], ids=lambda each: each.name)
+@each_worksheet
 def test_a_solved_worksheet_passes_every_self_check_in_a_kernel(windows, course, assignment):
     name, downloads = assignment.name, course.path.parent / "Téléchargements de Zoë"
     LINUX.at(course.path)("handout", name)
