@@ -86,8 +86,8 @@ def are_single_starts(student: Student, fits: str, init: str) -> None:
     if any(each not in one_start for each in student.value(f"{fits}.*.n_init")):
         seen = f"Some models in `{fits}` keep the best of several starts."
         raise Fault("several-starts", seen, "That hides the bad starts. Give each `n_init=1`.")
-    # Fits that find the same clusters still number them differently, in any of 720 ways.
-    if len(np.unique(centres.round(6), axis=0)) < 10:
+    # Fits that find the same clusters still number them in many different ways.
+    if len(np.unique(centres.round(6), axis=0)) < 4:
         seen = f"The models in `{fits}` are copies of the same few, or of just one."
         hint = "Make a new `KMeans` for each fit, with a `random_state` of its own or none."
         raise Fault("one-seed", seen, hint)

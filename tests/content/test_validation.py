@@ -60,13 +60,13 @@ def test_the_figures_in_the_text_are_true():
 
 
 def test_honest_starts_are_almost_never_taken_for_copies():
-    """That needs 16 of 25 fits to repeat one of nine earlier results."""
+    """That needs 22 of 25 fits to repeat one of three earlier results."""
     middles = [[0, 0], [8, 0], [0, 8], [30, 0], [30, 8], [20, 25]]
     X, _ = make_blobs(120, centers=middles, cluster_std=0.5, random_state=0)
     fits = [KMeans(6, n_init=1, random_state=seed).fit(X) for seed in range(300)]
     centres = np.round([fit.cluster_centers_ for fit in fits], 6)
     counts = np.unique(centres, axis=0, return_counts=True)[1]
-    assert binom.sf(15, 25, np.sort(counts)[-9:].sum() / len(fits)) < 1e-6
+    assert binom.sf(21, 25, np.sort(counts)[-3:].sum() / len(fits)) < 1e-6
 
 
 def test_draws_never_change():
