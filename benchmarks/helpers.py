@@ -16,7 +16,7 @@ from sklearn.datasets import make_blobs
 from clustergrade.content.assignment import SHIPPED, Assignment, assignment_names
 from clustergrade.content.labkit import released_kit
 from clustergrade.content.worksheet import KIT
-from clustergrade.core.code_text import statements
+from clustergrade.core.code_text import only_imports
 from clustergrade.core.files import write_folder
 from clustergrade.kit import suggest_k
 
@@ -36,8 +36,8 @@ def check(id):
 def time_checks(assignment: Assignment, students: int = 8) -> dict[str, list[float]]:
     """Return the seconds that each question's first check takes, for each made-up student."""
     # The cells for trying things out are not run, but a student has had their imports.
-    imports_only = {
-        cell.id: "".join(each.source for each in statements(cell.source) if each.is_import)
+    try_outs = {
+        cell.id: only_imports(cell.source)
         for cell in assignment.worksheet.cells
         if cell.kind == "tryout"
     }
@@ -46,7 +46,7 @@ def time_checks(assignment: Assignment, students: int = 8) -> dict[str, list[flo
         write_folder(Path(folder, KIT), released_kit(assignment))
         for book in draw_class(assignment, students, seed=8):
             cells = [each for each in book["cells"] if "outputs" in each]
-            code = "\n".join(imports_only.get(each["id"], each["source"]) for each in cells)
+            code = "\n".join(try_outs.get(each["id"], each["source"]) for each in cells)
             code = re.sub(r"(?m)^(%.*|from labkit import check)$", "", code)
             command = [sys.executable, "-c", TIMED_CHECK + code]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)

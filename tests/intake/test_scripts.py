@@ -95,6 +95,15 @@ def test_a_script_of_nothing_but_the_answers_earns_everything(graded, assignment
     assert set(reasons(result, assignment)) <= {"guessed_figure"}
 
 
+def test_a_plot_that_loads_its_own_data_needs_no_flag(graded):
+    data = "from sklearn.datasets import make_moons\nX, _ = make_moons(200, noise=0.05, random_state=1)"
+    answers = {id: unmarked(HIERARCHICAL.solved[id]) for id in HIERARCHICAL.solved}
+    answers["moons"] = f"{data}\n{answers['moons']}"
+    code = "\n\n".join(answers[id] for id in answers if id in HIERARCHICAL.questions)
+    result = graded(code, assignment=HIERARCHICAL)
+    assert (total(result, HIERARCHICAL), reasons(result, HIERARCHICAL)) == (93, [])
+
+
 def test_a_main_guard_hides_no_answer(graded):
     ids = ["blobs-elbow", "iris-kmeans", "iris-scatter", "iris-elbow", "dendrograms"]
     body = "\n".join(unmarked(SOLVED[id]) for id in ids).replace("\n", "\n    ")

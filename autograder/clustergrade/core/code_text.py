@@ -123,6 +123,11 @@ class Statement:
         return self.binds | set(_METHOD_CALL.findall(self.code))
 
 
+def only_imports(source: str) -> str:
+    """Return the code's top-level imports, without the rest."""
+    return "".join(each.source for each in statements(source) if each.is_import)
+
+
 def names_set_by(source: str, *, with_imports: bool = True) -> set[str]:
     """Return the global names that running a cell would define."""
     names: set[str] = set()

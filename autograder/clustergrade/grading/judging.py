@@ -23,7 +23,8 @@ from .stray_figures import StrayFigures
 SELF_CHECK_SEED = 0  # as in the student's notebook
 _NO_CHOICE = ("not-attempted", "wrong-form")  # the faults which mean that no choice was made
 _LIMITS = (Reason.OUT_OF_TIME, Reason.OVER_A_LIMIT)
-_MAX_DRAFTS = _MAX_PLOTS = 2  # that are tried again, for each question
+_MAX_DRAFTS = 2
+_MAX_PLOTS = 2  # how many of a script's unplaced plots are run again for one blank question
 
 
 @dataclass

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from ..content.template import Template
 from ..content.worksheet import PROSE_STUB, Cell
-from ..core.code_text import Statement, statements
+from ..core.code_text import Statement, only_imports, statements
 from ..core.records import UNPLACED, Piece, Role
 from .landmarks import Landmarks
 from .notebook import RawCell, clean
@@ -126,9 +126,8 @@ class Placer:
             self.pieces[self._question].append(Piece("setup", given.source, text=cell.text))
         elif given.kind == "tryout":
             # It is not run, but the student's later cells may count on what it imports.
-            imports = [each.source for each in statements(given.source) if each.is_import]
-            if imports:
-                self.pieces[self._question].append(Piece("setup", "".join(imports)))
+            if imports := only_imports(given.source):
+                self.pieces[self._question].append(Piece("setup", imports))
         elif given.kind == "check" and self._question == given.question:
             # If the check cell was copied, the answer is judged at the last copy.
             self._checked.add(given.question)
